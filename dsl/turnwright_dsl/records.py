@@ -1,8 +1,8 @@
 """The decorator behind every tree node."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TypeVar, dataclass_transform
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar, dataclass_transform
 
 _Node = TypeVar("_Node")
 _Found = TypeVar("_Found")
@@ -10,9 +10,21 @@ _Found = TypeVar("_Found")
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: type[_Node]) -> type[_Node]:
-    """A dataclass that equals only itself. Only the type checker freezes it, since each method made slows the start."""
+    """A dataclass that equals only itself.
+
+    Each method that `dataclass` writes is compiled at every start, and there are 170 of these classes. So they share
+    one constructor, and only the type checker freezes them and checks its arguments.
+    """
     cls.__doc__ = cls.__doc__ or cls.__name__  # Otherwise `dataclass` writes one, slowly.
-    return dataclass(eq=False, repr=False)(cls)
+    made: Any = dataclass(init=False, eq=False, repr=False)(cls)
+    defaults = {each.name: each.default for each in fields(made)}
+
+    def fill(self: object, *values: object, **named: object) -> None:
+        self.__dict__ = held = defaults.copy()  # `children` needs them in this order, however they are given.
+        held.update(zip(defaults, values, strict=False), **named)
+
+    made.__init__ = fill
+    return cls
 
 
 def children(parent: object, sort: type[_Found]) -> Iterator[_Found]:

@@ -112,7 +112,7 @@ def test_the_workbench_reaches_rules_and_fights_through_the_public_api_alone():
         "turnwright.encounters.parsing",
         "turnwright.encounters.tree",
         "turnwright.suffixes",
-        "turnwright.writing",
+        "turnwright_dsl.writing",
         "turnwright_dsl.files",
         "turnwright_dsl.source",
         "turnwright_dsl.spelling",

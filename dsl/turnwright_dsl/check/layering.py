@@ -107,7 +107,7 @@ class Layering:
         if isinstance(item, n.Field) and outer is None:
             self._report.spend(_CHECKS_PER_FIELD, wanted.span)
         if not isinstance(item, _CHANGES):
-            self._add(body, item, outer)
+            self._add(body, item, wanted, outer)
             return
         target = self._target(body, wanted)
         self._report.spend(body.size / 10, wanted.span)
@@ -124,13 +124,13 @@ class Layering:
                 message = f"`{item.side}` adds steps beside an `each` or a `turns` only"
                 raise Mistake("misplaced", message, wanted.span, "to run steps at any other moment, use `when`")
 
-    def _add(self, body: Body, item: n.Item, outer: Identity | None) -> None:
+    def _add(self, body: Body, item: n.Item, named: Identity, outer: Identity | None) -> None:
         fresh = self._fresh(item, outer)
-        self._refuse_reserved(identify(_bare(item)))
+        unlabelled = identify(item.item) if isinstance(item, n.Labelled) else named
+        self._refuse_reserved(unlabelled)
         if outer is None:
-            self.introduced.setdefault(identify(_bare(item)).key, self._layer.source)
-        identities = (identify(each) for each in (item, _bare(item)))
-        identity = next((each for each in identities if each.unique and body.matching(each)), None)
+            self.introduced.setdefault(unlabelled.key, self._layer.source)
+        identity = next((each for each in (named, unlabelled) if each.unique and body.matching(each)), None)
         if identity is None:
             body.append(fresh)
             return
@@ -199,6 +199,8 @@ class Layering:
         return item
 
     def _merged(self, old: Sequence[n.Item], new: Sequence[n.Item], outer: Identity) -> tuple[n.Item, ...]:
+        if not old and not new:
+            return ()
         self._report.spend(len(old) + len(new), outer.span)
         body = Body(old)
         self._apply_all(body, new, outer)

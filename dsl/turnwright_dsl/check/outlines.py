@@ -88,7 +88,7 @@ class Kinds:
 
     def declare(self) -> None:
         catalogue = self._cx.catalogue
-        actions = [key for key, node in self._nodes.items() if node.keyword != "kind"]
+        actions = {key: node for key, node in self._nodes.items() if node.keyword != "kind"}
         used = {kind for key in actions for kind in self._ancestors[key]}
         members: dict[str, set[str]] = {key: set() for key in self._nodes}
         for key in self._nodes:

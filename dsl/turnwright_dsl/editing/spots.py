@@ -9,8 +9,8 @@ from turnwright_dsl.editing.declarations import ACTIONS, Declaration
 from turnwright_dsl.source import Source, Span
 from turnwright_dsl.spelling import fold
 from turnwright_dsl.syntax import nodes as n
-from turnwright_dsl.syntax.grammar import NAME, Stack, grammar
-from turnwright_dsl.syntax.lexing import DEPTH_CHANGE, Lexeme, readings, scan, starts_statement
+from turnwright_dsl.syntax.grammar import NAME, Lexeme, Stack, grammar
+from turnwright_dsl.syntax.lexing import DEPTH_CHANGE, readings, scan, starts_statement
 
 # Only the two ends of a long statement say anything about its next word.
 _FIRST_WORDS, _LAST_WORDS = 12, 24

@@ -1,16 +1,16 @@
-"""From Lark's tree to typed nodes with spans."""
+"""From the grammar's tree to typed nodes with spans."""
 
 import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import cache
 from typing import Any
-
-from lark import Tree
 
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.limits import Limits
-from turnwright_dsl.source import Span
+from turnwright_dsl.source import Source, Span
 from turnwright_dsl.syntax import nodes as n
+from turnwright_dsl.syntax.grammar import Tree
 
 _DICE = re.compile(r"(\d*)d(\d+|%)(!?)(?:k([hl])(\d*))?")
 _TEXT_PART = re.compile(r"\\(.)|\{([^{}]*)\}|([^\\{]+|.)")
@@ -19,32 +19,28 @@ _LONGEST_NUMBER = 100
 
 
 class Builder:
-    """Builds the nodes for one parsed stretch of a source. A rule with no method here fills the class of its name."""
+    """Builds the nodes for a source. A rule with no method here fills the class of its name."""
 
-    def __init__(self, within: Span, limits: Limits, parse_expression: Callable[[Span], n.Expr]) -> None:
-        self._within = within
+    def __init__(self, source: Source, limits: Limits, parse_expression: Callable[[Span], n.Expr]) -> None:
+        self._source = source
         self._limits = limits
         self._parse_expression = parse_expression
 
     def build(self, tree: Any, depth: int = 0) -> Any:
         if not isinstance(tree, Tree):
             return tree
-        start = self._within.start
-        span = self._within
-        if not tree.meta.empty:
-            span = Span(span.source, start + tree.meta.start_pos, start + tree.meta.end_pos)
+        span, label = Span(self._source, tree.start, tree.end), tree.label
         if depth > self._limits.nesting:
             advice = "give its parts names, with `formula` or `effect`"
             raise TurnwrightError(self._limits.exceeded("nesting", "this is nested too deeply", span, advice))
-        rule = str(tree.data)
-        if rule in _SEQUENCES:
+        if label in _SEQUENCES:
             return tuple(self.build(child, depth) for child in tree.children)
-        parts = [self.build(child, depth + 1) for child in tree.children]
-        if method := getattr(self, f"_build_{rule}", None):
-            return method(span, *parts)
+        parts = [self.build(child, depth + 1) if isinstance(child, Tree) else child for child in tree.children]
+        if method := _method_for(label):
+            return method(self, span, *parts)
         if parts and isinstance(tree.children[0], str):
             return " ".join(parts).lower()
-        return getattr(n, rule.removesuffix("_given").title().replace("_", ""))(span, *parts)
+        return _class_for(label)(span, *parts)
 
     def _build_body(self, span: Span, items: tuple[n.Item, ...]) -> tuple[n.Item, ...]:
         return items
@@ -109,3 +105,13 @@ class Builder:
 
     def _build_given(self, span: Span, who: n.Name | n.Text, stats: Any, *details: n.Detail) -> n.Given:
         return n.Given(span, who, stats, details)
+
+
+@cache
+def _method_for(label: str) -> Any:
+    return getattr(Builder, f"_build_{label}", None)
+
+
+@cache
+def _class_for(label: str) -> Any:
+    return getattr(n, label.removesuffix("_given").title().replace("_", ""))

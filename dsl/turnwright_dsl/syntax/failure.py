@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from turnwright_dsl.source import Source, Span
-from turnwright_dsl.syntax.grammar import Stack, grammar
-from turnwright_dsl.syntax.lexing import Lexeme, readings, stand_in
+from turnwright_dsl.syntax.grammar import Lexeme, Stack, grammar
+from turnwright_dsl.syntax.lexing import readings, stand_in
 
 # A repair that lets this much more be read is believed. It also bounds the work on a very long line.
 _CONVINCING = 12

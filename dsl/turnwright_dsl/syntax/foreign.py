@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from turnwright_dsl.diagnostics import Diagnostic
 from turnwright_dsl.source import Source, Span
-from turnwright_dsl.syntax.grammar import grammar
-from turnwright_dsl.syntax.lexing import Lexeme
+from turnwright_dsl.syntax.grammar import Lexeme, grammar
 
 _PROGRAMMERS_SIGNS = {
     **dict.fromkeys(["==", "==="], "="),

@@ -1,14 +1,11 @@
-"""The parse table for grammar.lark, built once and cached on disk, and the questions that it can answer."""
+"""The questions that the parse table can answer, and the tree that it makes of a file's words."""
 
-import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from lark import Lark, Tree
-from lark.parsers.lalr_analysis import Shift
-from platformdirs import user_cache_path
+from turnwright_dsl.syntax.table import Production, Table, load_table
 
 NAME, LINE_END, END = "NAME", "_NL", "$END"
 
@@ -19,83 +16,85 @@ Stack = tuple[int, Any]
 JOINING_WORDS = frozenset({"and", "or"})
 
 
-class Word(NamedTuple):
-    """A word or sign, and the terminal that it is read as."""
+class Lexeme(NamedTuple):
+    """A word, sign or comment. `key` is a keyword's or sign's spelling in lower case, and otherwise empty."""
 
     terminal: str
-    text: str
+    key: str
+    start: int
+    end: int
+    first: bool = False  # on its line
+    indent: int = 0  # of its line
+    may_be_name: bool = False
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Tree:
+    """A rule of the grammar as it was matched, with its place in the text."""
+
+    label: str
+    children: list[Any]
     start: int
     end: int
 
 
-def build_parser(**options: Any) -> Lark:
-    text = Path(__file__).with_name("grammar.lark").read_text("utf-8")
-    starts = ["file", "expr", "duration"]
-    return Lark(text, parser="lalr", lexer="basic", start=starts, **options)
-
-
 class Grammar:
-    """Lark builds the table and the trees. The words come from lexing.py, which never gives up on a file."""
+    """Walks Lark's table. The words come from lexing.py, which never gives up on a file."""
 
-    def __init__(self, parser: Lark) -> None:
-        self.patterns = {each.name: each.pattern.to_regexp() for each in parser.terminals}
-        self.spellings = {each.name: each.pattern.value for each in parser.terminals if each.pattern.type == "str"}
+    def __init__(self, table: Table) -> None:
+        self.patterns, self.spellings = table["patterns"], table["spellings"]
         self.terminals = {spelling: terminal for terminal, spelling in self.spellings.items()}
-        setup = parser.parse_interactive("", "file").parser_state.parse_conf
-        self._table = setup.parse_table
-        self._accepting = set(self._table.end_states.values())
-        self.states: Mapping[int, Mapping[str, tuple[Any, Any]]] = self._table.states
-        callbacks: Mapping[Any, Any] = setup.callbacks
-        # Found by identity, since a rule is slow to hash. Every value climbs a dozen rules that only hand it on.
-        self._builders = {id(rule): None if _hands_on(rule) else callbacks[rule] for rule in parser.rules}
+        self._moves, self._beginnings, self._endings = table["moves"], table["beginnings"], table["endings"]
+        # Every value climbs a dozen rules that only hand it on, and those build nothing.
+        self._reductions = [
+            (each["rule"], each["length"], None if _hands_on(each) else each) for each in table["productions"]
+        ]
 
-    def tree(self, start: str, words: Sequence[Word]) -> Tree[str]:
-        """The tree for words that `advance` has accepted, the last being `END`.
-
-        Lark's own loop takes three times as long, mostly to work out lines and columns that nobody asks for.
-        """
-        states, builders = self.states, self._builders
-        stack = [self._table.start_states[start]]
-        values: list[Any] = []
-        firsts: list[int] = []  # the place of each value's first word
-        for place, word in enumerate(words):
-            while stack[-1] not in self._accepting or word.terminal != END:
-                action, target = states[stack[-1]][word.terminal]
-                if action is Shift:
-                    stack.append(target)
-                    values.append(word.text)
-                    firsts.append(place)
-                    break
-                kept = len(values) - len(target.expansion)
-                stack[kept + 1 :] = [states[stack[kept]][target.origin.name][1]]
-                if build := builders[id(target)]:
-                    built, first = build(values[kept:]), firsts[kept] if target.expansion else place
-                    values[kept:], firsts[kept:] = [built], [first]
-                    if first < place and isinstance(built, Tree) and (meta := built.meta).empty:
-                        meta.start_pos, meta.end_pos, meta.empty = words[first].start, words[place - 1].end, False
-        tree: Tree[str] = values[0]
-        return tree
+    def tree(self, start: str, text: str, lexemes: Iterable[Lexeme]) -> Tree | None:
+        """The tree for lexemes that finish with `END`, read as `lexing.readings` reads them, if they fit."""
+        moves, reductions = self._moves, self._reductions
+        # Each level also holds a value, and the place where that starts.
+        stack: Any = self.beginning(start)
+        reached = 0
+        for terminal, key, first, last, _, _, may_be_name in lexemes:
+            if may_be_name and terminal != NAME and self.advance(stack, terminal) is None:
+                terminal, key = NAME, ""
+            while (move := moves[stack[0]].get(terminal)) is not None and move < 0:
+                rule, length, production = reductions[~move]
+                if production is None:
+                    _, stack, value, since = stack
+                else:
+                    parts, since = [None] * length, reached
+                    while length:
+                        length -= 1
+                        _, stack, parts[length], since = stack
+                    value = _built(production, parts, since, reached)
+                stack = moves[stack[0]][rule], stack, value, since
+            if move is None:
+                return stack[2] if terminal == END and stack[0] in self._endings else None
+            stack, reached = (move, stack, key or text[first:last], first), last
+        return None
 
     def beginning(self, start: str) -> Stack:
-        return self._table.start_states[start], None
+        return self._beginnings[start], None
 
     def advance(self, stack: Stack, terminal: str) -> Stack | None:
         """The stack after one more terminal, or None if that cannot come next. No tree is built."""
-        states = self.states
-        while move := states[stack[0]].get(terminal):
-            action, target = move
-            if action is Shift:
-                return target, stack
-            for _ in target.expansion:
-                stack = stack[1]
-            stack = states[stack[0]][target.origin.name][1], stack
-            if terminal == END and stack[0] in self._accepting:
+        moves, reductions = self._moves, self._reductions
+        while (move := moves[stack[0]].get(terminal)) is not None:
+            if move >= 0:
+                return move, stack
+            rule, length, _ = reductions[~move]
+            while length:
+                stack, length = stack[1], length - 1
+            stack = moves[stack[0]][rule], stack
+            if terminal == END and stack[0] in self._endings:
                 return stack
         return None
 
     def expected(self, stack: Stack) -> list[str]:
         """The terminals that can come next."""
-        return sorted(each for each in self.states[stack[0]] if each.isupper() and self.advance(stack, each))
+        return sorted(each for each in self._moves[stack[0]] if each.isupper() and self.advance(stack, each))
 
     @cached_property
     def block_beginnings(self) -> tuple[Stack, ...]:
@@ -107,26 +106,39 @@ class Grammar:
         """Each move in the table, with the shortest stack that makes it."""
         waiting, seen = [self.beginning("file")], set()
         for stack in waiting:
-            for symbol, (action, target) in sorted(self.states[stack[0]].items()):
-                if action is Shift:
+            for symbol, target in sorted(self._moves[stack[0]].items()):
+                if target >= 0:
                     yield symbol, (target, stack)
                     if target not in seen:
                         seen.add(target)
                         waiting.append((target, stack))
 
 
-def _hands_on(rule: Any) -> bool:
-    if rule.alias or not rule.options.expand1 or rule.options.empty_indices or len(rule.expansion) != 1:
-        return False
-    return not rule.expansion[0].is_term and not rule.expansion[0].name.startswith("_")
+def _hands_on(production: Production) -> bool:
+    return production["gives_way"] and production["length"] == 1 and production["kept"] == [0]
+
+
+def _built(production: Production, parts: list[Any], start: int, end: int) -> Any:
+    """A tree, its only child, or the list of a repetition's children."""
+    children: list[Any] = []
+    for place in production["kept"]:
+        part = None if place is None else parts[place]
+        if type(part) is not list:
+            children.append(part)
+        elif children:
+            children += part
+        else:
+            children = part  # Copying would make a long repetition take quadratic time.
+    if production["label"] is None:
+        return children
+    if production["gives_way"] and len(children) == 1:
+        return children[0]
+    return Tree(production["label"], children, start, end)
 
 
 @cache
 def grammar() -> Grammar:
-    # Lark unpickles its cache, so that must not lie in the temporary folder, where anyone can write.
-    with contextlib.suppress(OSError):
-        return Grammar(build_parser(cache=str(user_cache_path("turnwright", ensure_exists=True) / "grammar.cache")))
-    return Grammar(build_parser())
+    return Grammar(load_table())
 
 
 def keywords() -> frozenset[str]:

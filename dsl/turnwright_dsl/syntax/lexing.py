@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 from turnwright_dsl.source import Span
-from turnwright_dsl.syntax.grammar import JOINING_WORDS, LINE_END, NAME, Stack, grammar
+from turnwright_dsl.syntax.grammar import JOINING_WORDS, LINE_END, NAME, Lexeme, Stack, grammar
 
 BRACKETS = {"(": ")", "[": "]"}
 DEPTH_CHANGE = {"(": 1, "[": 1, ")": -1, "]": -1}
@@ -23,18 +22,6 @@ _FOREIGN = {
 }
 # These need their place in the text, or are not handed to the parser as they are matched.
 _SET_APART = {"HYPHENATED", "CONTINUATION", LINE_END}
-
-
-class Lexeme(NamedTuple):
-    """A word, sign or comment. `key` is a keyword's or sign's spelling in lower case, and otherwise empty."""
-
-    terminal: str
-    key: str
-    start: int
-    end: int
-    first: bool = False  # on its line
-    indent: int = 0  # of its line
-    may_be_name: bool = False
 
 
 def readings(stack: Stack, lexemes: Iterable[Lexeme]) -> Iterator[tuple[Lexeme, str, Stack]]:

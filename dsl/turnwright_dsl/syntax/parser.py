@@ -6,17 +6,15 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from lark import Tree
-
 from turnwright_dsl.diagnostics import MOST_MESSAGES, Diagnostic, TurnwrightError, at_most
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.source import Source, Span
 from turnwright_dsl.syntax import nodes as n
 from turnwright_dsl.syntax.builder import Builder
 from turnwright_dsl.syntax.foreign import mend_foreign
-from turnwright_dsl.syntax.grammar import END, NAME, Word, grammar
+from turnwright_dsl.syntax.grammar import END, Lexeme, Tree, grammar
 from turnwright_dsl.syntax.heading import refuse_heading, unseen
-from turnwright_dsl.syntax.lexing import Lexeme, readings, scan, stand_in, with_line_ends
+from turnwright_dsl.syntax.lexing import scan, stand_in, with_line_ends
 
 # Parsing costs by the word, not by the byte. The bundled files average five to seven bytes to a word or sign.
 _BYTES_PER_LEXEME = 8
@@ -84,7 +82,7 @@ class _Parsing:
         self._lexemes_left = limits.file_size // _BYTES_PER_LEXEME
         self._found: list[Diagnostic] = []
         self._gave_up = False
-        self._builder = _ForgivingBuilder(Span(source, 0, len(source.text)), limits, self._formula, self._found)
+        self._builder = _ForgivingBuilder(source, limits, self._formula, self._found)
 
     def file(self, span: Span) -> tuple[n.Item, ...]:
         code = self._code(span)
@@ -142,12 +140,8 @@ class _Parsing:
         self._found += found[: MOST_MESSAGES + 1]
         return code
 
-    def _tree(self, start: str, code: Iterable[Lexeme]) -> Tree[str] | None:
-        text, words = self._source.text, []
-        for lexeme, terminal, _ in readings(grammar().beginning(start), chain(code, [stand_in(END)])):
-            typed = text[lexeme.start : lexeme.end] if terminal == NAME or not lexeme.key else lexeme.key
-            words.append(Word(terminal, typed, lexeme.start, lexeme.end))
-        return grammar().tree(start, words) if words and words[-1].terminal == END else None
+    def _tree(self, start: str, code: Iterable[Lexeme]) -> Tree | None:
+        return grammar().tree(start, self._source.text, chain(code, [stand_in(END)]))
 
     def _explain(self, start: str, code: Iterable[Lexeme], span: Span) -> Diagnostic:
         from turnwright_dsl.syntax.failure import Failure, read
@@ -160,8 +154,8 @@ class _Parsing:
 class _ForgivingBuilder(Builder):
     """Reports a line that is past a limit and leaves it out, so that the other lines are still built."""
 
-    def __init__(self, within: Span, limits: Limits, parse_expression: Any, found: list[Diagnostic]) -> None:
-        super().__init__(within, limits, parse_expression)
+    def __init__(self, source: Source, limits: Limits, parse_expression: Any, found: list[Diagnostic]) -> None:
+        super().__init__(source, limits, parse_expression)
         self._found = found
 
     def lines(self, trees: Sequence[Any], depth: int) -> tuple[Any, ...]:
@@ -175,10 +169,10 @@ class _ForgivingBuilder(Builder):
 
     def build(self, tree: Any, depth: int = 0) -> Any:
         # Near the limit on nesting every line of a block would fail, so deep blocks fail as a whole.
-        if isinstance(tree, Tree) and tree.data == "block" and depth < self._limits.nesting // 2:
+        if isinstance(tree, Tree) and tree.label == "block" and depth < self._limits.nesting // 2:
             return self.lines(tree.children, depth)
         built = super().build(tree, depth)
-        if isinstance(built, n.Text) and tree.data == "text":
+        if isinstance(built, n.Text) and tree.label == "text":
             self._report_unclosed_formula(built.span)
         return built
 

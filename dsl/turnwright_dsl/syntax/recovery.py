@@ -7,8 +7,8 @@ from itertools import accumulate
 from turnwright_dsl.diagnostics import MOST_MESSAGES, Diagnostic, Related
 from turnwright_dsl.source import Source, Span
 from turnwright_dsl.syntax.failure import Failure, fits, read
-from turnwright_dsl.syntax.grammar import LINE_END, Stack, grammar
-from turnwright_dsl.syntax.lexing import DEPTH_CHANGE, Lexeme, carries_on, stand_in, starts_statement
+from turnwright_dsl.syntax.grammar import LINE_END, Lexeme, Stack, grammar
+from turnwright_dsl.syntax.lexing import DEPTH_CHANGE, carries_on, stand_in, starts_statement
 from turnwright_dsl.syntax.slips import explain, missing_brace
 
 # Lexemes read beyond one pass over the file. Only a file made to be slow uses them up.

@@ -5,8 +5,8 @@ from typing import Literal
 
 from turnwright_dsl.source import Source, Span
 from turnwright_dsl.syntax.foreign import mend_foreign
-from turnwright_dsl.syntax.grammar import NAME, grammar
-from turnwright_dsl.syntax.lexing import Lexeme, readings, scan, with_line_ends
+from turnwright_dsl.syntax.grammar import NAME, Lexeme, grammar
+from turnwright_dsl.syntax.lexing import readings, scan, with_line_ends
 from turnwright_dsl.syntax.recovery import recover
 
 Sort = Literal["keyword", "name", "number", "dice", "text", "comment", "sign"]

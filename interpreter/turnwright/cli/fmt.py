@@ -9,10 +9,10 @@ from turnwright import Limits, TurnwrightError, bundled, format_rules
 from turnwright.cli.options import files_argument
 from turnwright.cli.targets import targets_of
 from turnwright.cli.terminal import say, show
-from turnwright.writing import replace_file
 from turnwright_dsl.check.loading import SUFFIX
 from turnwright_dsl.files import read_source
 from turnwright_dsl.spelling import counted, fold
+from turnwright_dsl.writing import replace_file
 
 
 @click.command("fmt")

@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from turnwright.playtest.trial import Fault
-from turnwright.writing import create_file
 from turnwright_dsl.diagnostics import Diagnostic, TurnwrightError
+from turnwright_dsl.writing import create_file
 
 
 def with_evidence(fault: Fault, rules_name: str) -> Diagnostic:

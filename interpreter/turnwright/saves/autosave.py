@@ -9,7 +9,7 @@ from turnwright.rules import FileName
 from turnwright.saves.damage import SaveError
 from turnwright.saves.document import dumps, journal_line
 from turnwright.saves.files import handling, write
-from turnwright.writing import replace_file
+from turnwright_dsl.writing import replace_file
 
 if TYPE_CHECKING:
     from turnwright.combat import Combat

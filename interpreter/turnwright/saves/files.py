@@ -7,8 +7,8 @@ from pathlib import Path
 
 from turnwright.saves.damage import SaveError, as_save_errors
 from turnwright.saves.document import Saved, loads
-from turnwright.writing import replace_file
 from turnwright_dsl.limits import Limits
+from turnwright_dsl.writing import replace_file
 
 
 @contextmanager

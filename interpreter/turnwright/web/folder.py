@@ -7,9 +7,9 @@ from typing import Literal
 
 from turnwright import Limits, TurnwrightError
 from turnwright.suffixes import ENCOUNTER_SUFFIXES, SAVE_SUFFIX
-from turnwright.writing import replace_file
 from turnwright_dsl.check.loading import SUFFIX
 from turnwright_dsl.files import read_source
+from turnwright_dsl.writing import replace_file
 
 Kind = Literal["rules", "encounter", "save"]
 
