@@ -8,6 +8,8 @@ from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.source import Source, Span
 
+SUFFIX = ".rules"
+
 
 def read_source(path: Path, limits: Limits, name: str | None = None, wanted_at: Span | None = None) -> Source:
     """Read a UTF-8 file. `wanted_at` is the place in another file that asked for it."""

@@ -14,12 +14,16 @@ if TYPE_CHECKING:
     from turnwright.encounter import Encounter as Encounter
     from turnwright.encounter import load_encounter as load_encounter
     from turnwright.encounter import parse_encounter as parse_encounter
+    from turnwright.encounters.settings import encounter_setting as encounter_setting
+    from turnwright.encounters.settings import with_encounter_setting as with_encounter_setting
     from turnwright.engine.commands.referee import REFEREE_COMMANDS as REFEREE_COMMANDS
     from turnwright.engine.commands.words import quoted as quoted
     from turnwright.engine.events import Event as Event
     from turnwright.engine.events import Plain as Plain
     from turnwright.engine.faults import CommandError as CommandError
     from turnwright.engine.faults import RuleError as RuleError
+    from turnwright.files import read_file as read_file
+    from turnwright.files import write_file as write_file
     from turnwright.forecast import Forecast as Forecast
     from turnwright.forecast import ForecastTurn as ForecastTurn
     from turnwright.highlighting import highlights as highlights
@@ -42,6 +46,7 @@ if TYPE_CHECKING:
     from turnwright.simulation import compare as compare
     from turnwright.simulation import simulate as simulate
     from turnwright.simulation import sweep as sweep
+    from turnwright.suffixes import SUFFIXES as SUFFIXES
     from turnwright.views import CombatantState as CombatantState
     from turnwright.views import HeldStatus as HeldStatus
     from turnwright.views import State as State
@@ -49,8 +54,11 @@ if TYPE_CHECKING:
     from turnwright.why import Explanation as Explanation
     from turnwright.why import Reason as Reason
     from turnwright_dsl.diagnostics import Diagnostic as Diagnostic
+    from turnwright_dsl.diagnostics import Related as Related
     from turnwright_dsl.diagnostics import TurnwrightError as TurnwrightError
     from turnwright_dsl.limits import Limits as Limits
+    from turnwright_dsl.source import Source as Source
+    from turnwright_dsl.source import Span as Span
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
@@ -63,12 +71,16 @@ _HOMES = {
     "Encounter": "turnwright.encounter",
     "load_encounter": "turnwright.encounter",
     "parse_encounter": "turnwright.encounter",
+    "encounter_setting": "turnwright.encounters.settings",
+    "with_encounter_setting": "turnwright.encounters.settings",
     "REFEREE_COMMANDS": "turnwright.engine.commands.referee",
     "quoted": "turnwright.engine.commands.words",
     "Event": "turnwright.engine.events",
     "Plain": "turnwright.engine.events",
     "CommandError": "turnwright.engine.faults",
     "RuleError": "turnwright.engine.faults",
+    "read_file": "turnwright.files",
+    "write_file": "turnwright.files",
     "Forecast": "turnwright.forecast",
     "ForecastTurn": "turnwright.forecast",
     "highlights": "turnwright.highlighting",
@@ -91,6 +103,7 @@ _HOMES = {
     "compare": "turnwright.simulation",
     "simulate": "turnwright.simulation",
     "sweep": "turnwright.simulation",
+    "SUFFIXES": "turnwright.suffixes",
     "CombatantState": "turnwright.views",
     "HeldStatus": "turnwright.views",
     "State": "turnwright.views",
@@ -99,7 +112,10 @@ _HOMES = {
     "Reason": "turnwright.why",
     "Diagnostic": "turnwright_dsl.diagnostics",
     "TurnwrightError": "turnwright_dsl.diagnostics",
+    "Related": "turnwright_dsl.diagnostics",
     "Limits": "turnwright_dsl.limits",
+    "Source": "turnwright_dsl.source",
+    "Span": "turnwright_dsl.source",
 }
 __all__ = ["events"]
 __all__ += _HOMES

@@ -21,9 +21,8 @@ from turnwright.rules import FileName, Rules, loader, settings_of
 from turnwright.seeds import fresh_seed
 from turnwright.suffixes import ENCOUNTER_SUFFIXES
 from turnwright_dsl.check.checker import check
-from turnwright_dsl.check.loading import SUFFIX
 from turnwright_dsl.diagnostics import TurnwrightError
-from turnwright_dsl.files import is_inside, read_source
+from turnwright_dsl.files import SUFFIX, is_inside, read_source
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.source import Source, Span
 from turnwright_dsl.spelling import closest, fold, suggestion
@@ -172,14 +171,15 @@ def _bind(
             "missing-key", "this encounter does not say which rules it uses", Span(source, 0, 0), advice
         )
     settings |= {
-        fold(name.value): (given.value, given.span and name.span and name.span.to(given.span))
-        for name, given in file.options
+        fold(name.value): (chosen.value, chosen.span and name.span and name.span.to(chosen.span))
+        for name, chosen in file.options
     }
-    settings |= {fold(name): given for name, given in settings_of(options).items()}
-    unchanged = isinstance(rules, Rules) and not file.options and not options
-    encounter = Encounter(
-        rules if isinstance(rules, Rules) and unchanged else Rules(check(layer, files.limits, settings)), file
-    )
+    settings |= {fold(name): chosen for name, chosen in settings_of(options).items()}
+    given = rules if isinstance(rules, Rules) else None
+    settled = given if given and not file.options and not options else Rules(check(layer, files.limits, settings))
+    # The rules that were given may be compiled already.
+    is_same = given and (given.options, given.limits) == (settled.options, settled.limits)
+    encounter = Encounter(given if given and is_same else settled, file)
     if any(misfits(encounter.rules.checked, file)):
         encounter.check()
     return encounter

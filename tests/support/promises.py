@@ -20,10 +20,12 @@ UNPROMISED = {"text", "note", "message", "help", "rule", "related", "reasons", "
 
 # The manual uses these words, but not for these attributes.
 INNER = {
-    "Diagnostic": {"label", "related"},
-    "Encounter": {"check", "fight", "file"},
+    "Diagnostic": {"label"},
+    "Encounter": {"fight", "file"},
     "Limits": {"exceeded"},
     "Rules": {"program"},
+    "Source": {"line"},
+    "Span": {"quoted", "to"},
 }
 
 
@@ -86,7 +88,7 @@ def _python():
                 fields = [each.name for each in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
                 own = [each for base in value.__mro__ if base.__module__ != "builtins" for each in vars(base)]
                 members = documented.intersection(fields + own) - INNER.get(name, set())
-                for member in (each for each in members if not each.startswith("_") and each != "of"):
+                for member in (each for each in members if not each.startswith("_")):
                     yield f"{prefix}{name}.{member}"
                     if callable(method := getattr(value, member, None)):
                         yield from _arguments(f"{prefix}{name}.{member}", method)

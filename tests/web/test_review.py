@@ -6,14 +6,13 @@ from pathlib import Path
 import pytest
 
 import turnwright
-from turnwright import Choice, Parameter, bundled_rulesets, simulate
+from turnwright import Choice, Parameter, bundled_rulesets, simulate, with_encounter_setting
 from turnwright.engine import program
 from turnwright.engine.program import Program
 from turnwright.web import charts, moves, review
 from turnwright.web.choices import with_numbers
 from turnwright.web.desk import Desk
 from turnwright.web.folder import Folder
-from turnwright.web.settings import with_setting
 from web.duel import ENCOUNTER, RULES
 
 
@@ -34,7 +33,7 @@ def test_rules_are_compiled_only_when_asked_and_only_once(monkeypatch):
     assert review.check(texts(rules), compiling=False).sound
     assert not compiled
     for seed in (1, 2):
-        edited = texts(rules, with_setting(ENCOUNTER, ("seed",), seed))
+        edited = texts(rules, with_encounter_setting(ENCOUNTER, "seed", seed))
         assert review.check(edited).sound
         assert review.draw(edited, 700).svg
     assert len(compiled) == 1
@@ -92,7 +91,8 @@ def test_an_option_that_is_a_fraction_can_be_chosen():
     rules = RULES + "option scale: 1 or 1.5\n"
     assert review.check(texts(rules)).options["scale"].choices == (1, "1.5")
     assert (
-        review.check(texts(rules, with_setting(ENCOUNTER, ("options", "scale"), "1.5"))).options["scale"].value == "1.5"
+        review.check(texts(rules, with_encounter_setting(ENCOUNTER, "options.scale", "1.5"))).options["scale"].value
+        == "1.5"
     )
 
 
@@ -105,18 +105,8 @@ def test_the_workbench_reaches_rules_and_fights_through_the_public_api_alone():
             elif isinstance(node, ast.Import):
                 imported |= {each.name for each in node.names}
     inner = {name for name in imported if name.startswith(("turnwright.", "turnwright_")) and ".web." not in name}
-    private = inner - {f"turnwright.{name}" for name in turnwright.__all__}
-    # These handle only files and text.
-    assert {name.rpartition(".")[0] for name in private - {"turnwright_dsl.check.loading.SUFFIX"}} <= {
-        "turnwright.encounters.layout",
-        "turnwright.encounters.parsing",
-        "turnwright.encounters.tree",
-        "turnwright.suffixes",
-        "turnwright_dsl.writing",
-        "turnwright_dsl.files",
-        "turnwright_dsl.source",
-        "turnwright_dsl.spelling",
-    }
+    assert "turnwright.Diagnostic" in inner
+    assert inner - {f"turnwright.{name}" for name in turnwright.__all__} == set()
 
 
 def test_open_numbers_are_put_into_a_command():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from turnwright_dsl.check.slipped import can_go_on
 from turnwright_dsl.diagnostics import Diagnostic, Related, TurnwrightError
-from turnwright_dsl.files import read_source
+from turnwright_dsl.files import SUFFIX, read_source
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.model.ruleset import Layer
 from turnwright_dsl.source import Source, Span
@@ -14,8 +14,6 @@ from turnwright_dsl.spelling import closest, fold
 from turnwright_dsl.syntax import nodes as n
 from turnwright_dsl.syntax.heading import not_a_ruleset, opens_as_ruleset, unseen
 from turnwright_dsl.syntax.parser import parse_leniently
-
-SUFFIX = ".rules"
 
 
 @dataclass

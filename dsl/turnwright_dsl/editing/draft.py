@@ -7,11 +7,12 @@ from pathlib import Path
 
 from turnwright_dsl.check.checker import check
 from turnwright_dsl.check.layering import Layering
-from turnwright_dsl.check.loading import SUFFIX, Loader
+from turnwright_dsl.check.loading import Loader
 from turnwright_dsl.check.report import Report
 from turnwright_dsl.check.slipped import can_go_on
 from turnwright_dsl.diagnostics import Diagnostic, Related, TurnwrightError
 from turnwright_dsl.editing.declarations import Declaration, declarations_in
+from turnwright_dsl.files import SUFFIX
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.lint.linter import lint
 from turnwright_dsl.model.ruleset import Layer

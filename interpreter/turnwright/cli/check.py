@@ -14,7 +14,7 @@ from turnwright.cli.targets import Target, targets_of
 from turnwright.cli.terminal import say, show
 from turnwright.playtest import USUAL_FIGHTS
 from turnwright.suffixes import ENCOUNTER_SUFFIXES
-from turnwright_dsl.check.loading import SUFFIX
+from turnwright_dsl.files import SUFFIX
 from turnwright_dsl.spelling import counted
 
 

@@ -5,14 +5,12 @@ from pathlib import Path
 
 import click
 
-from turnwright import Limits, TurnwrightError, bundled, format_rules
+from turnwright import TurnwrightError, bundled, format_rules, read_file, write_file
 from turnwright.cli.options import files_argument
 from turnwright.cli.targets import targets_of
 from turnwright.cli.terminal import say, show
-from turnwright_dsl.check.loading import SUFFIX
-from turnwright_dsl.files import read_source
+from turnwright_dsl.files import SUFFIX
 from turnwright_dsl.spelling import counted, fold
-from turnwright_dsl.writing import replace_file
 
 
 @click.command("fmt")
@@ -45,8 +43,8 @@ def _format(name: str, only_check: bool) -> bool:
     path = Path(name)
     if not os.path.isfile(path):
         path = bundled.rule_files().get(fold(name).removesuffix(SUFFIX), path)
-    text = read_source(path, Limits(), name).text
+    text = read_file(path, name=name)
     formatted = format_rules(text, name=name)
     if formatted != text and not only_check:
-        replace_file(path, formatted)
+        write_file(path, formatted)
     return formatted != text

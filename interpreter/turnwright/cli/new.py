@@ -9,7 +9,7 @@ import click
 from turnwright import TurnwrightError, bundled, load_rules
 from turnwright.cli.terminal import say
 from turnwright.starter import starter
-from turnwright_dsl.check.loading import SUFFIX
+from turnwright_dsl.files import SUFFIX
 from turnwright_dsl.spelling import printable
 from turnwright_dsl.writing import create_file
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from turnwright import TurnwrightError, bundled
 from turnwright.suffixes import ENCOUNTER_SUFFIXES
-from turnwright_dsl.check.loading import SUFFIX
+from turnwright_dsl.files import SUFFIX
 from turnwright_dsl.spelling import fold
 
 

@@ -53,6 +53,8 @@ def compare(
     encounter: Encounter | FileName,
     other: Encounter | Rules | Mapping[str, object],
     fights: int = DEFAULT_FIGHTS,
+    *,
+    label: str | None = None,
     **manner: Unpack[Manner],
 ) -> Comparison:
     """Play an encounter and, on the same seeds, another: or the same one under other rules, or with other options."""
@@ -62,7 +64,8 @@ def compare(
     both, weights = [base, replace(base, rules=other) if isinstance(other, Rules) else other], (-1, 1)
 
     def conclude(summaries: list[Summary], contrasts: Sequence[Contrast]) -> Comparison:
-        return Comparison(_label(*both), summaries[0], summaries[1], difference(both, summaries, weights, contrasts[0]))
+        change = difference(both, summaries, weights, contrasts[0])
+        return Comparison(label or _label(*both), summaries[0], summaries[1], change)
 
     return _study(both, [weights], fights, conclude, **manner)
 

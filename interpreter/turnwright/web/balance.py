@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from nicegui import ui
@@ -14,7 +13,6 @@ from turnwright.web.desk import Desk
 from turnwright.web.review import Texts
 from turnwright.web.widgets import box, button, prose, show_problem
 from turnwright.web.workers import KillableExecutor
-from turnwright_dsl.spelling import counted
 
 _FIGHTS = {number: f"{number:,} fights" for number in (100, 1_000, 10_000, 100_000)}
 # One core is left for the editor.
@@ -92,10 +90,8 @@ class BalanceView:
         latest = list(runs.values())[-1]
         with box("verdict"):
             compared = " each, saved against edited" if isinstance(result, Comparison) else ""
-            ui.label(counted(latest.fights, "fight") + compared).classes("title")
-            for sentence in (
-                replace(result, label="your edits").verdict if isinstance(result, Comparison) else _in_short(result)
-            ):
+            ui.label(f"{latest.fights:,} fights{compared}").classes("title")
+            for sentence in result.verdict if isinstance(result, Comparison) else _in_short(result):
                 prose(sentence)
             if not any(latest.wins.values()):
                 prose("Nobody won a fight: these rules have no way to win, or the encounter stops first.").classes(
@@ -103,7 +99,7 @@ class BalanceView:
                 )
         if failure := latest.replays.get("failed"):
             with box("stopped"):
-                ui.label(f"A rule or a script failed in {counted(latest.failed, 'fight')}").classes("title")
+                ui.label(f"A rule or a script failed in {latest.failed:,} of the fights").classes("title")
                 for problem in failure.errors:
                     show_problem(problem, self._go_to)
         with box("charts"):
@@ -125,7 +121,9 @@ def _study(
     encounter, base = edited.load_encounter(), None if edited.same_as(saved) else saved.sound_encounter()
     if base is None:
         return simulate(encounter, fights, seed=edited.seed, jobs=_JOBS, executor=executor, progress=progress)
-    return compare(base, encounter, fights, seed=saved.seed, jobs=_JOBS, executor=executor, progress=progress)
+    return compare(
+        base, encounter, fights, label="your edits", seed=saved.seed, jobs=_JOBS, executor=executor, progress=progress
+    )
 
 
 def _in_short(summary: Summary) -> list[str]:

@@ -6,10 +6,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from turnwright import TurnwrightError, bundled_rulesets
+from turnwright import TurnwrightError, bundled_rulesets, encounter_setting, with_encounter_setting
 from turnwright.web.folder import Folder, kind_of
 from turnwright.web.review import Texts
-from turnwright.web.settings import setting, with_setting
 
 Role = Literal["rules", "encounter"]
 ROLES: tuple[Role, ...] = ("rules", "encounter")
@@ -86,7 +85,7 @@ class Desk:
     def named_rules(self) -> str | None:
         """The rule file that the open encounter names, if there is such a file."""
         encounter = self["encounter"]
-        stem = (setting(encounter.text, "rules") or "").removesuffix(".rules")
+        stem = (encounter_setting(encounter.text, "rules") or "").removesuffix(".rules")
         name = posixpath.normpath(posixpath.join(posixpath.dirname(encounter.name), f"{stem}.rules"))
         if self.folder.has(name) or (name in self.drafts and self.drafts[name].unsaved):
             return name
@@ -120,7 +119,7 @@ class Desk:
         chosen = next(each for each in bundled_rulesets() if each.name == ruleset)
         self._forget_untouched()
         self._add("rules", rules, chosen.path.read_text("utf-8"))
-        self._add("encounter", encounter, with_setting(chosen.example.read_text("utf-8"), ("rules",), rules))
+        self._add("encounter", encounter, with_encounter_setting(chosen.example.read_text("utf-8"), "rules", rules))
 
     def free_stem(self, wanted: str, suffixes: tuple[str, ...] = (".rules", ".yaml")) -> str:
         stem, number = wanted, 1
@@ -147,7 +146,7 @@ class Desk:
     def _add_first_encounter(self) -> None:
         rules = self.shown["rules"]
         stem = self.free_stem(Path(rules).stem, (".yaml",))
-        self._add("encounter", f"{stem}.yaml", with_setting(_FIRST_ENCOUNTER, ("rules",), rules))
+        self._add("encounter", f"{stem}.yaml", with_encounter_setting(_FIRST_ENCOUNTER, "rules", rules))
 
     def _forget_untouched(self) -> None:
         """Looking through the bundled rulesets should not leave a copy of each to be saved."""

@@ -3,23 +3,15 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Literal
 
-from turnwright import Limits, TurnwrightError
-from turnwright.suffixes import ENCOUNTER_SUFFIXES, SAVE_SUFFIX
-from turnwright_dsl.check.loading import SUFFIX
-from turnwright_dsl.files import read_source
-from turnwright_dsl.writing import replace_file
+from turnwright import SUFFIXES, Limits, TurnwrightError, read_file, write_file
 
-Kind = Literal["rules", "encounter", "save"]
-
-_KINDS: dict[str, Kind] = {SUFFIX: "rules", SAVE_SUFFIX: "save", **dict.fromkeys(ENCOUNTER_SUFFIXES, "encounter")}
 _LARGEST_SAVE = 20_000_000
 _DEEPEST_LISTED = 2
 
 
-def kind_of(name: str) -> Kind | None:
-    return next((kind for suffix, kind in _KINDS.items() if name.endswith(suffix)), None)
+def kind_of(name: str) -> str | None:
+    return next((kind for kind, suffixes in SUFFIXES.items() if name.endswith(suffixes)), None)
 
 
 @dataclass(frozen=True)
@@ -28,7 +20,7 @@ class Folder:
 
     root: Path
 
-    def names(self, kind: Kind) -> list[str]:
+    def names(self, kind: str) -> list[str]:
         found = []
         for parent, folders, files in os.walk(self.root):
             place = PurePosixPath(*Path(parent).relative_to(self.root).parts)
@@ -61,7 +53,7 @@ class Folder:
         if not os.path.isfile(path):
             return None
         limits = Limits(file_size=_LARGEST_SAVE) if kind_of(name) == "save" else Limits()
-        return read_source(path, limits, name).text
+        return read_file(path, name=name, limits=limits)
 
     def write(self, name: str, text: str) -> None:
-        replace_file(self.path_of(name), text)
+        write_file(self.path_of(name), text)

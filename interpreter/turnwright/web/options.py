@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from nicegui import ui
 
-from turnwright.web.review import Option
-from turnwright.web.settings import Value
+from turnwright.web.review import Option, Value
 from turnwright.web.widgets import box, spoken
 
 _MOST_SIDE_BY_SIDE = 3

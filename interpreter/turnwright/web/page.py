@@ -8,7 +8,7 @@ from typing import Any
 
 from nicegui import background_tasks, ui
 
-from turnwright import Diagnostic, TurnwrightError, highlights
+from turnwright import Diagnostic, TurnwrightError, highlights, with_encounter_setting
 from turnwright.web import browser, review
 from turnwright.web.balance import BalanceView
 from turnwright.web.desk import Desk
@@ -18,7 +18,6 @@ from turnwright.web.gallery import show_gallery
 from turnwright.web.options import OptionsBar
 from turnwright.web.play import PlayView
 from turnwright.web.results import ResultsView
-from turnwright.web.settings import Value, with_setting
 from turnwright.web.timeline import TimelineView
 from turnwright.web.widgets import ask, box, button, dialog, icon_button, show_excerpt, telling_failure
 from turnwright.web.workers import Follower
@@ -81,7 +80,7 @@ class Workbench:
                 tab = {name: ui.tab(name, icon=icon) for name, icon in _VIEWS.items()}
             box("grow")
             icon_button("Hide or show the editor", lambda: self._frame.classes(toggle="without-files"), "fullscreen")
-        self._options = OptionsBar(lambda name, value: self._set(("options", name), value))
+        self._options = OptionsBar(lambda name, value: self._set(f"options.{name}", value))
         panels = {name: box(f"view {name.lower()}").bind_visibility_from(tabs, "value", value=name) for name in _VIEWS}
         with panels["Timeline"]:
             self._timeline = TimelineView(go_to, self._files.reveal, lambda: self._draw_seed(randrange(1, 10_000)))
@@ -107,14 +106,15 @@ class Workbench:
     def _keep(self, **parts: object) -> None:
         browser.call(self._client, "keep", parts)
 
-    def _set(self, keys: tuple[str, ...], value: Value) -> None:
+    def _set(self, key: str, value: review.Value) -> None:
         """Controls write into the encounter, so that what is saved is what was seen."""
         draft = self._desk["encounter"]
-        draft.text = with_setting(draft.text, keys, value)
+        with telling_failure():
+            draft.text = with_encounter_setting(draft.text, key, value)
         self._after_change()
 
     def _draw_seed(self, seed: int) -> None:
-        self._set(("seed",), seed)
+        self._set("seed", seed)
         self._tabs.value = "Timeline"
 
     def _open_gallery(self) -> None:

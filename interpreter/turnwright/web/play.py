@@ -8,8 +8,7 @@ from typing import TypeVar
 
 from nicegui import ui
 
-from turnwright import Explanation, TurnwrightError
-from turnwright.suffixes import SAVE_SUFFIX
+from turnwright import SUFFIXES, Explanation, TurnwrightError
 from turnwright.web import moves
 from turnwright.web.choices import show_choices
 from turnwright.web.desk import Desk
@@ -160,7 +159,7 @@ class PlayView:
                 ui.menu_item(f"Open {name}", partial(self._open, name)).props("role=menuitem")
 
     async def _save(self) -> None:
-        name = str(PurePosixPath(self._desk["encounter"].name).with_suffix(SAVE_SUFFIX))
+        name = str(PurePosixPath(self._desk["encounter"].name).with_suffix(SUFFIXES["save"][0]))
         question = f"Replace `{name}`?", "The fight that is saved there will be lost.", "Replace"
         if self._position and (not self._desk.folder.has(name) or await ask(*question)):
             with self._toolbar, telling_failure():

@@ -6,7 +6,6 @@ from nicegui import ui
 
 from turnwright import TestResult
 from turnwright.web.widgets import box, prose, show_problem
-from turnwright_dsl.spelling import counted
 
 
 class ResultsView:
@@ -23,7 +22,7 @@ class ResultsView:
         self._list.clear()
         with self._list.classes(remove="stale"):
             if results:
-                ui.label(f"{passed} of {counted(len(results), 'test')} passed").classes("title")
+                ui.label(f"{passed} of {len(results)} passed").classes("title")
             else:
                 prose(
                     "This rule file has no tests of its own. Each `test` that you write in it is run after every edit."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
@@ -11,7 +11,8 @@ from secrets import token_hex
 
 import turnwright
 from turnwright import Diagnostic, Limits, TurnwrightError
-from turnwright.web.settings import Value, setting
+
+Value = str | int | bool
 
 # More than this is no longer a picture, and is slow to redraw.
 _DRAWN = Limits(turns=300)
@@ -36,7 +37,7 @@ class Texts:
     @property
     def seed(self) -> int | None:
         """For an encounter with no seed of its own, so that an edit is the only thing that changes the fight."""
-        return 1 if setting(self.encounter, "seed") is None else None
+        return 1 if turnwright.encounter_setting(self.encounter, "seed") is None else None
 
     def load_rules(self, limits: Limits | None = None) -> turnwright.Rules:
         folder = Path(self.rules_name).parent
@@ -106,7 +107,8 @@ def _rules(texts: Texts) -> turnwright.Rules:
 @lru_cache(maxsize=1)
 def _encounter(texts: Texts) -> turnwright.Encounter:
     encounter = texts.load_encounter(_rules(texts))
-    return replace(encounter, rules=_reused(encounter.rules))
+    compiled = _reused(encounter.rules)
+    return encounter if compiled is encounter.rules else texts.load_encounter(compiled)
 
 
 def check(texts: Texts, *, compiling: bool = True) -> Findings:

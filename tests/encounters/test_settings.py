@@ -1,6 +1,6 @@
 import pytest
 
-from turnwright.web.settings import setting, with_setting
+from turnwright import TurnwrightError, encounter_setting, with_encounter_setting
 
 
 @pytest.mark.parametrize(
@@ -21,19 +21,30 @@ from turnwright.web.settings import setting, with_setting
         ("a: &x {halves: down}\noptions:\n  <<: *x", "a: &x {halves: down}\noptions:\n  halves: up\n  <<: *x"),
         ("options: &x\n  a: 1\n", "options: &x\n  halves: up\n  a: 1\n"),
         ("options:\n  halves: >\n    down\nseed: 1", "options:\n  halves: up\nseed: 1"),
-        ("options: [", "options: ["),
-        ("", ""),
     ],
 )
 def test_one_setting_changes_and_nothing_else(before, after):
-    assert with_setting(before, ("options", "halves"), "up") == after
+    assert with_encounter_setting(before, "options.halves", "up") == after
+    assert encounter_setting(after, "options.halves") == "up"
 
 
-@pytest.mark.parametrize("name", ["a.rules", "my #1: it's.rules", "ü.rules"])
-def test_what_is_written_reads_back(name):
-    assert setting(with_setting("rules: atb\n", ("rules",), name), "rules") == name
+@pytest.mark.parametrize("name", ["a.rules", "my #1: it's.rules", "ü.rules", "🎲", "null", "No", "~", "a\nb", ""])
+@pytest.mark.parametrize("text", ["rules: atb\n", "seed: 1", '{"seed": 1}', "\ufeffrules: atb\r\nseed: 1\r\n"])
+def test_what_is_written_reads_back(text, name):
+    assert encounter_setting(with_encounter_setting(text, "rules", name), "rules") == name
 
 
 @pytest.mark.parametrize("text", ["", "rules: [a]", "- rules", "[" * 2000, "rules: \0"], ids=range(5))
 def test_broken_text_has_no_settings(text):
-    assert setting(text, "rules") is None
+    assert encounter_setting(text, "rules") is None
+
+
+@pytest.mark.parametrize(("text", "code"), [("options: [", "yaml-syntax"), ("", "not-an-encounter")])
+def test_a_setting_that_has_no_place_is_refused(text, code):
+    with pytest.raises(TurnwrightError) as raised:
+        with_encounter_setting(text, "seed", 1)
+    assert raised.value.diagnostics[0].code == code
+
+
+def test_an_added_line_ends_as_the_others_do():
+    assert with_encounter_setting("rules: a\r\ntitle: b\r\n", "seed", 1) == "rules: a\r\nseed: 1\r\ntitle: b\r\n"

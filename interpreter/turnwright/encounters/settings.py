@@ -3,32 +3,34 @@
 import json
 import re
 
-from turnwright import Limits, TurnwrightError
 from turnwright.encounters.layout import is_json
 from turnwright.encounters.parsing import parse
 from turnwright.encounters.tree import Node, Pairs
+from turnwright_dsl.diagnostics import TurnwrightError
+from turnwright_dsl.limits import Limits
 from turnwright_dsl.source import Source, Span
 from turnwright_dsl.spelling import fold
+from turnwright_dsl.syntax.heading import unseen
 
 Value = str | int | bool
 
 _ANCHOR_OR_TAG = re.compile(r"(?:[&!]\S*\s*)*")
 
 
-def setting(text: str, key: str) -> str | None:
-    """A top-level value as it is written, if the text is sound enough to have one."""
-    node = _value(_tree(text).pairs, key)
-    return node.value if node and node.is_single else None
+def encounter_setting(text: str, key: str) -> str | None:
+    """A single value as it is written, such as that of `options.halves`, if the text is sound enough to have one."""
+    try:
+        node = _tree(text)
+    except TurnwrightError:
+        return None
+    for part in key.split("."):
+        node = _value(node.pairs, part) or Node(None)
+    return node.value if node.is_single else None
 
 
-def with_setting(text: str, keys: tuple[str, ...], value: Value) -> str:
-    """The text with a value changed or added, such as that of `("options", "halves")`.
-
-    Where the old value is a copy of an anchored one, the original stays as it is.
-    """
-    node = _tree(text)
-    if not isinstance(node.value, Pairs):
-        return text
+def with_encounter_setting(text: str, key: str, value: Value) -> str:
+    """The text with a value changed or added. Where the old one is a copy of an anchored one, the original stays."""
+    node, keys = _tree(text), tuple(key.split("."))
     place = _place(node)
     as_json = is_json(place.source)
     while keys and isinstance(node.value, Pairs):
@@ -44,10 +46,12 @@ def with_setting(text: str, keys: tuple[str, ...], value: Value) -> str:
 
 
 def _tree(text: str) -> Node:
-    try:
-        return parse(Source("encounter", text), Limits())[0]
-    except TurnwrightError:
-        return Node(None)
+    source = Source("encounter", text)
+    tree = parse(source, Limits())[0]
+    if not isinstance(tree.value, Pairs):
+        advice = "an encounter has keys, such as `rules:` and `combatants:`"
+        raise TurnwrightError.of("not-an-encounter", "this text is not an encounter", unseen(source), advice)
+    return tree
 
 
 def _value(pairs: Pairs, key: str) -> Node | None:
@@ -75,7 +79,8 @@ def _with_entry(mapping: Span, own: Pairs, entry: str) -> str:
     # An encounter opens with `rules`, which should stay first.
     at = next((name.span.start for name, _ in own if name.span and name.value != "rules"), mapping.start)
     indent = text[text.rfind("\n", 0, at) + 1 : at].lstrip("\ufeff")
-    return f"{text[:at]}{entry}\n{indent}{text[at:]}"
+    ending = "\r\n" if "\r\n" in text else "\n"
+    return text[:at] + entry + ending + indent + text[at:]
 
 
 def _nest(keys: tuple[str, ...], value: Value, as_json: bool) -> str:
@@ -83,6 +88,6 @@ def _nest(keys: tuple[str, ...], value: Value, as_json: bool) -> str:
 
 
 def _spell(value: Value, as_json: bool) -> str:
-    if not as_json and isinstance(value, str) and re.fullmatch(r"\w[\w./-]*", value):
+    if not as_json and isinstance(value, str) and re.fullmatch(r"\w[\w./-]*", value) and fold(value) != "null":
         return value
     return json.dumps(value, ensure_ascii=False)
