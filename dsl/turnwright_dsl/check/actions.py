@@ -1,7 +1,5 @@
 """Checking the clauses of actions and statuses."""
 
-from dataclasses import replace
-
 from turnwright_dsl.check import history, lookup
 from turnwright_dsl.check.bans import Ban
 from turnwright_dsl.check.catalogue import Outline
@@ -21,7 +19,7 @@ from turnwright_dsl.syntax import nodes as n
 
 def check_action(outline: Outline[Action], bans: list[Ban], cx: Context) -> None:
     action = outline.model
-    cx = replace(cx.inside(outline), trigger=t.local(action.this, action.span))
+    cx = cx.inside(outline)._replace(trigger=t.local(action.this, action.span))
     me = t.local(action.me, action.span)
     action.requirements = [ban.requirement(me) for ban in bans if action.key in ban.actions]
     cx.catalogue.report.spend(3 * len(action.requirements) + len(bans) / 100, action.span)

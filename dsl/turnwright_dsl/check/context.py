@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import NamedTuple
 
 from turnwright_dsl.check.catalogue import Catalogue, Outline
 from turnwright_dsl.check.lowering import broken, convert
@@ -17,14 +18,13 @@ from turnwright_dsl.spelling import fold
 from turnwright_dsl.syntax import nodes as n
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     catalogue: Catalogue
     check_expression: Callable[[n.Expr, Context], t.Term]
     me: t.Variable | None = None
     side: t.Variable | None = None  # in a side's own stat, where there is no `me`
     outline: Outline[Shape] | None = None
-    locals: Mapping[str, t.Term] = field(default_factory=dict)
+    locals: Mapping[str, t.Term] = MappingProxyType({})
     known: frozenset[str] = frozenset()  # expressions that a test has shown not to be unknown
     steady: str | None = None  # what is being checked, if it may not roll dice
     unmodified: str | None = None  # inside a modifier, the value that it modifies
@@ -47,22 +47,22 @@ class Context:
         return self.steadily("a condition").typed(expr, TRUTH) if expr else None
 
     def steadily(self, what: str) -> Context:
-        return replace(self, steady=self.steady or what)
+        return self._replace(steady=self.steady or what)
 
     def binding(self, name: str, value: t.Term) -> Context:
         key = fold(name)
         self.catalogue.report.spend((len(self.locals) + 10 * len(self.known)) / 500, value.span)
         known = frozenset(each for each in self.known if each.split(".")[0] != key)
-        return replace(self, locals={**self.locals, key: value}, known=known)
+        return self._replace(locals={**self.locals, key: value}, known=known)
 
     def forgetting(self, changed: n.Expr) -> Context:
-        return replace(self, known=self.known - {wording(changed)})
+        return self._replace(known=self.known - {wording(changed)})
 
     def inside(self, outline: Outline[Shape]) -> Context:
-        return replace(self, me=outline.model.me, outline=outline)
+        return self._replace(me=outline.model.me, outline=outline)
 
     def assuming(self, condition: n.Expr | None, holds: bool = True) -> Context:
-        return replace(self, known=self.known | _shown_known(condition, holds)) if condition else self
+        return self._replace(known=self.known | _shown_known(condition, holds)) if condition else self
 
     def myself(self, span: Span) -> t.Local:
         if self.me is None:

@@ -1,7 +1,6 @@
 """Checking the flow: scopes, `turns` blocks and their orders."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from turnwright_dsl.check import lookup
@@ -109,7 +108,7 @@ def _block(node: n.Turns, outer: Context) -> f.Turns:
     catalogue, span = outer.catalogue, node.name.span
     me = t.Variable("me", COMBATANT)
     action = t.Variable("entry", Type(Sort.ACTION, members=frozenset(catalogue.actions)))
-    cx = replace(outer, me=me)
+    cx = outer._replace(me=me)
     clauses = clauses_in(node.body, _BLOCK, cx)
     lines = []
     for clause in clauses:
@@ -151,7 +150,7 @@ def _line(node: n.TurnLine | n.ResolveLine, action: t.Variable, cx: Context) -> 
 
 def _ranking_context(lines: tuple[f.Line, ...], action: t.Variable, cx: Context) -> Context:
     """In an order, each `resolve` line's name means the waiting action, and is unknown for other entries."""
-    cx = replace(cx, lines=lines)
+    cx = cx._replace(lines=lines)
     for index, line in enumerate(lines):
         if line.actions is not None:
             waiting = t.Local(line.span, Type(Sort.ACTION, members=line.actions), action)

@@ -1,7 +1,6 @@
 """Checking `when`, `whenever` and `resets when`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from turnwright_dsl.check.context import Context
 from turnwright_dsl.check.events import interpret, owner_term
@@ -51,7 +50,7 @@ def _hook(trigger: n.Trigger, cx: Context, steps: Callable[[Context], s.Steps]) 
     subject = t.Variable(node.noun.text, meaning.subject or UNKNOWN)
     previous = t.Variable("previous", meaning.previous or UNKNOWN)
     if mine and cx.me is None:
-        cx = replace(cx, me=owner)
+        cx = cx._replace(me=owner)
     whose = None
     if meaning.whose and not mine:
         whose = truth("=", t.local(owner, span), owner_term(meaning.whose, cx))
@@ -59,7 +58,7 @@ def _hook(trigger: n.Trigger, cx: Context, steps: Callable[[Context], s.Steps]) 
         if given:
             cx = cx.binding(variable.name, t.local(variable, span))
     if subject.type.sort is Sort.ACTION:
-        cx = replace(cx, trigger=t.local(subject, span))
+        cx = cx._replace(trigger=t.local(subject, span))
     condition = every(whose, cx.condition(trigger.condition))
     holder = cx.outline.model if cx.outline else None
     body = steps(cx.assuming(trigger.condition))
@@ -69,9 +68,9 @@ def _hook(trigger: n.Trigger, cx: Context, steps: Callable[[Context], s.Steps]) 
 def check_watch(node: n.Whenever, cx: Context) -> Watch:
     """It is about each combatant if its condition mentions one's stats, and otherwise about the fight."""
     me = t.Variable("me", COMBATANT)
-    condition = replace(cx, me=me).condition(node.condition)
+    condition = cx._replace(me=me).condition(node.condition)
     assert condition
     if t.mentions(condition, me) or any(each.type.sort is Sort.BROKEN for each in descendants(condition, t.Term)):
-        cx = replace(cx, me=me)
+        cx = cx._replace(me=me)
     span = Span(node.span.source, node.span.start, node.condition.span.end)
     return Watch(span, cx.me, condition, check_steps(node.steps, cx.assuming(node.condition)))

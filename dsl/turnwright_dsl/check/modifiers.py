@@ -89,7 +89,7 @@ def modified(base: t.Term, modifiers: list[Modifier], who: t.Term, key: str, cx:
     overrides = []
     for node, holder in modifiers:
         cx.catalogue.report.spend(4, node.span)
-        clause = Clause(holder, who, node.span, replace(cx, unmodified=None if node.modified.cost_of else key))
+        clause = Clause(holder, who, node.span, cx._replace(unmodified=None if node.modified.cost_of else key))
         inner = clause.cx.assuming(node.condition)
         condition = clause.cx.condition(node.condition)
         if node.how == "to":
@@ -119,7 +119,7 @@ class Clause:
         self._span = span
         self._me = holder.model.me if holder else t.Variable("me", COMBATANT)
         plain = Context(outer.catalogue, outer.check_expression, self._me, unmodified=outer.unmodified)
-        self.cx = replace(plain, outline=holder).steadily("a `modify` or `forbid`")
+        self.cx = plain._replace(outline=holder).steadily("a `modify` or `forbid`")
 
     def holds(self, condition: t.Term | None) -> t.Term:
         """Whether the clause is in force."""

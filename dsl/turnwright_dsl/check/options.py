@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from turnwright_dsl.check.catalogue import unknown
 from turnwright_dsl.check.context import Context
@@ -81,7 +80,7 @@ def option_named(name: n.Name, cx: Context) -> Option | None:
 
 
 def option_to_set(name: n.Name, cx: Context) -> Option:
-    if option := option_named(name, replace(cx, locals={})):
+    if option := option_named(name, cx._replace(locals={})):
         return option
     mistake = unknown("option", name, (each.name for each in cx.catalogue.ruleset.options.values()))
     if name.key in cx.catalogue.values:

@@ -143,7 +143,7 @@ def _loop(node: n.ForEach | n.ForEachWhere, cx: Context) -> s.Step:
             advice,
         )
     me = t.Variable("me", COMBATANT)
-    inner = replace(cx, me=me)
+    inner = cx._replace(me=me)
     test = node.condition if isinstance(node, n.ForEachWhere) else None
     items = operation(node.span, lookup.GROUP, "combatants")
     if condition := inner.condition(test):

@@ -1,7 +1,5 @@
 """Checking tactics."""
 
-from dataclasses import replace
-
 from turnwright_dsl.check import lookup
 from turnwright_dsl.check.catalogue import unknown
 from turnwright_dsl.check.context import Context
@@ -21,7 +19,7 @@ def check_tactics(node: n.Tactics, cx: Context) -> Tactics:
         raise Mistake("reserved-name", message, node.name.span, "choose another name")
     trigger = t.Variable("", Type(Sort.ACTION))
     tactics = Tactics(node.name.text, node.name.span, t.Variable("me", COMBATANT), trigger)
-    cx = replace(cx, me=tactics.me).steadily("a line of tactics")
+    cx = cx._replace(me=tactics.me).steadily("a line of tactics")
     for clause in clauses_in(node.body, "`tactics`", cx):
         with cx.catalogue.report:
             if isinstance(clause, n.Try):

@@ -1,7 +1,6 @@
 """Checking the declarations of values: stats, pools, decks, bags, parameters, formulas and tables."""
 
 import re
-from dataclasses import replace
 
 from turnwright_dsl.check.catalogue import Outline, Symbol, Value
 from turnwright_dsl.check.context import Context
@@ -96,9 +95,9 @@ def _field(node: n.Field, cx: Context) -> Value:
     elif "per" in words:
         level = _LEVELS[one_of(words["per"], cx, "something that has stats", tuple(_LEVELS))]
     if level == "combatant":
-        cx = replace(cx, me=(owner := t.Variable("me", COMBATANT)))
+        cx = cx._replace(me=(owner := t.Variable("me", COMBATANT)))
     elif level == "side":
-        cx = replace(cx, side=(owner := t.Variable("side", SIDE)))
+        cx = cx._replace(side=(owner := t.Variable("side", SIDE)))
 
     stated = given.get("from")
     domain, type_ = check_domain(stated, cx) if isinstance(stated, n.Domain) else (None, None)
@@ -151,7 +150,7 @@ def _field_type(node: n.Field, of_domain: Type | None, starts: t.Term | None) ->
 
 def _formula(node: n.Formula | n.Table, cx: Context) -> Value:
     me = cx.me or t.Variable("me", COMBATANT)
-    cx = replace(cx, me=me).steadily("a formula")
+    cx = cx._replace(me=me).steadily("a formula")
     parameters = []
     seen: dict[str, n.Name] = {}
     for parameter in node.parameters or ():

@@ -26,9 +26,7 @@ class Builder:
         self._limits = limits
         self._parse_expression = parse_expression
 
-    def build(self, tree: Any, depth: int = 0) -> Any:
-        if not isinstance(tree, Tree):
-            return tree
+    def build(self, tree: Tree, depth: int = 0) -> Any:
         span, label = Span(self._source, tree.start, tree.end), tree.label
         if depth > self._limits.nesting:
             advice = "give its parts names, with `formula` or `effect`"
@@ -53,8 +51,10 @@ class Builder:
 
     def _build_number(self, span: Span, *tokens: str) -> n.Number:
         digits = "".join(tokens)
-        value = Fraction(digits) if len(digits) <= _LONGEST_NUMBER else None
-        if value is None or abs(value) > self._limits.number:
+        value: Fraction | int | None = None
+        if len(digits) <= _LONGEST_NUMBER:
+            value = Fraction(digits) if "." in digits else int(digits)
+        if value is None or max(value, -value) > self._limits.number:
             raise TurnwrightError(self._limits.exceeded("number", "this number is too large", span))
         return n.Number(span, value.numerator if value.denominator == 1 else value)
 

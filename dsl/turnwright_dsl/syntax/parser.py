@@ -167,12 +167,12 @@ class _ForgivingBuilder(Builder):
                 self._found += error.diagnostics
         return tuple(built)
 
-    def build(self, tree: Any, depth: int = 0) -> Any:
+    def build(self, tree: Tree, depth: int = 0) -> Any:
         # Near the limit on nesting every line of a block would fail, so deep blocks fail as a whole.
-        if isinstance(tree, Tree) and tree.label == "block" and depth < self._limits.nesting // 2:
+        if tree.label == "block" and depth < self._limits.nesting // 2:
             return self.lines(tree.children, depth)
         built = super().build(tree, depth)
-        if isinstance(built, n.Text) and tree.label == "text":
+        if tree.label == "text":
             self._report_unclosed_formula(built.span)
         return built
 

@@ -191,6 +191,8 @@ class Workbench:
         is_shown = not (findings.sound and self._set_up_failed)
         if is_shown:
             self._show_problems(findings.problems)
+        if findings.problems:
+            await browser.painted(self._client)
         if findings.sound:
             findings = await self._checker.work(partial(review.check, texts))
             self._set_up_failed = not findings.sound
