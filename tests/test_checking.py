@@ -51,6 +51,13 @@ def test_all_of_an_encounters_mistakes_come_at_once_and_once_each():
     ]
 
 
+def test_a_bad_option_hides_none_of_an_encounters_other_mistakes():
+    text = "options: {way: sideways, size: 2}\ncombatants: [{name: Ann, stats: {speed: 1, bulk: 3}}]"
+    rules = parse_rules(DUEL + "option way: up or down\noption size: 9, from 1\nstat bulk from 1 to size")
+    found = check_encounter(text, rules=rules)
+    assert [(each.code, each.span.text) for each in found] == [("bad-option", "way: sideways"), ("bad-value", "3")]
+
+
 def test_an_encounter_checks_its_values_and_can_still_be_played():
     rules = parse_rules(DUEL)
     with pytest.raises(TurnwrightError, match="Ben's `speed` must be 1 or more, not 0"):

@@ -20,10 +20,11 @@ from turnwright.engine.state import Fight
 from turnwright.rules import FileName, Rules, loader, settings_of
 from turnwright.seeds import fresh_seed
 from turnwright.suffixes import ENCOUNTER_SUFFIXES
-from turnwright_dsl.check.checker import check
+from turnwright_dsl.check.checker import Settings, check
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.files import SUFFIX, is_inside, read_source
 from turnwright_dsl.limits import Limits
+from turnwright_dsl.model.ruleset import Layer
 from turnwright_dsl.source import Source, Span
 from turnwright_dsl.spelling import closest, fold, suggestion
 
@@ -176,10 +177,26 @@ def _bind(
     }
     settings |= {fold(name): chosen for name, chosen in settings_of(options).items()}
     given = rules if isinstance(rules, Rules) else None
-    settled = given if given and not file.options and not options else Rules(check(layer, files.limits, settings))
+    settled = given if given and not file.options and not options else _settled(layer, files.limits, settings, file)
     # The rules that were given may be compiled already.
     is_same = given and (given.options, given.limits) == (settled.options, settled.limits)
     encounter = Encounter(given if given and is_same else settled, file)
     if any(misfits(encounter.rules.checked, file)):
         encounter.check()
     return encounter
+
+
+def _settled(layer: Layer, limits: Limits, settings: Settings, file: EncounterFile) -> Rules:
+    """If the file has bad options, its other mistakes are looked for without them."""
+    try:
+        return Rules(check(layer, limits, settings))
+    except TurnwrightError as error:
+        found = error.diagnostics
+    refused = {each.span for each in found if each.span}
+    sound = {key: (value, span) for key, (value, span) in settings.items() if span not in refused}
+    if len(sound) < len(settings):
+        try:
+            Encounter(Rules(check(layer, limits, sound)), file).check()
+        except TurnwrightError as error:
+            found += error.diagnostics
+    raise TurnwrightError(*dict.fromkeys(found))

@@ -1,12 +1,10 @@
 """What a roll is for, in the table's words and not in those of the rule file."""
 
-from collections.abc import Iterable
-
 from turnwright.engine import events as e
 from turnwright.engine.state import Fight
 from turnwright_dsl.model import steps as s
 from turnwright_dsl.model.flow import RollOff
-from turnwright_dsl.model.rules import Action, Hook, Shape
+from turnwright_dsl.model.rules import Action, Hook
 from turnwright_dsl.model.terms import Part
 from turnwright_dsl.records import descendants
 from turnwright_dsl.source import Span
@@ -15,18 +13,13 @@ from turnwright_dsl.source import Span
 def purpose(fight: Fight, roller: str) -> str:
     """Such as `for initiative`, `for attack on Wolf (damage)` or `to break a tie`. Empty if there is nothing to say."""
     ruleset = fight.program.ruleset
-    shapes = [*ruleset.actions.values(), *ruleset.statuses.values()]
-    for field in (*ruleset.fields.values(), *(each for shape in shapes for each in shape.stats)):
+    for field in (*ruleset.fields.values(), *(each for shape in ruleset.shapes for each in shape.stats)):
         if field.span == fight.rule:
             return f"for {field.name}"
-    places: list[tuple[Shape | None, Iterable[Part]]] = [(shape, shape.steps) for shape in shapes]
-    places += [(hook.holder, [hook]) for hook in ruleset.hooks]
-    places.append((None, [*ruleset.watches, *ruleset.flow]))
     # For each holder, the innermost step. The actions of one kind share its lines, so the log must tell them apart.
     found = {
         holder: (root, part)
-        for holder, roots in places
-        for root in roots
+        for holder, root in ruleset.roots
         for part in descendants(root, Part)
         if isinstance(part, s.Step | RollOff) and _covers(part.span, fight.rule)
     }

@@ -8,8 +8,8 @@ from pathlib import Path
 from turnwright_dsl.diagnostics import Diagnostic
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.model.flow import Flow, Scope, Stage, Turns
-from turnwright_dsl.model.rules import Action, Counter, Field, Formula, Hook, Option, Status, Tactics, Watch
-from turnwright_dsl.model.terms import Term
+from turnwright_dsl.model.rules import Action, Counter, Field, Formula, Hook, Option, Shape, Status, Tactics, Watch
+from turnwright_dsl.model.terms import Part, Term
 from turnwright_dsl.records import descendants, node
 from turnwright_dsl.source import Source, Span
 from turnwright_dsl.syntax import nodes as n
@@ -75,6 +75,19 @@ class Ruleset:
     tests: list[Test] = field(default_factory=list)
     references: dict[Span, Span] = field(default_factory=dict)  # from each use of a name to its declaration
     catalogue: object = None  # the checker's own tables, which it needs again to read a referee's duration
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return [*self.actions.values(), *self.statuses.values()]
+
+    @property
+    def roots(self) -> list[tuple[Shape | None, Part]]:
+        """Everything that is a step or holds some, each with the action or status that it stands in, if any."""
+        return [
+            *((shape, step) for shape in self.shapes for step in shape.steps),
+            *((hook.holder, hook) for hook in self.hooks),
+            *((None, part) for part in (*self.watches, *self.flow)),
+        ]
 
     @property
     def stages(self) -> list[Stage]:

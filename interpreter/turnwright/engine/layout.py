@@ -35,7 +35,7 @@ class Layout:
         self.slots: defaultdict[Level, dict[str, Slot]] = defaultdict(dict)
         self.coordinates: dict[str, Coordinate] = {}
         self._watches = {watch: f"whenever {number}" for number, watch in enumerate(ruleset.watches, 1)}
-        shapes: list[Shape] = [*ruleset.actions.values(), *ruleset.statuses.values()]
+        shapes = ruleset.shapes
         for field in (*ruleset.fields.values(), *(each for shape in shapes for each in _fields_of(shape))):
             self._add(field.level, field.key, None)
         for status in ruleset.statuses.values():

@@ -62,10 +62,7 @@ def _explained(history: History, selection: Selection, verb: str, asked: Combata
 
 
 def _given(fight: Fight, gift: Gift, start: str) -> Reason:
-    ruleset = fight.program.ruleset
-    shapes = (*ruleset.actions.values(), *ruleset.statuses.values())
-    roots = (*ruleset.hooks, *ruleset.watches, *ruleset.flow, *(step for shape in shapes for step in shape.steps))
-    parts = (part for root in roots for part in descendants(root, Part))
+    parts = (part for _, root in fight.program.ruleset.roots for part in descendants(root, Part))
     words = (f" by {part.span.quoted}" for part in parts if isinstance(part, Give) and str(part.span) == gift.rule)
     return Reason(f"{start}, having been given a turn{next(words, '')}", gift.rule)
 

@@ -32,7 +32,7 @@ def all_parts(u: Unit) -> list[t.Part]:
 
     def gather() -> list[t.Part]:
         ruleset = u.ruleset
-        shapes = [*ruleset.actions.values(), *ruleset.statuses.values()]
+        shapes = ruleset.shapes
         roots = [*ruleset.hooks, *ruleset.watches, *ruleset.flow, *(step for shape in shapes for step in shape.steps)]
         return [part for root in roots for part in descendants(root, t.Part)]
 
