@@ -31,10 +31,7 @@ def all_parts(u: Unit) -> list[t.Part]:
     """Every step and term that the ruleset can run."""
 
     def gather() -> list[t.Part]:
-        ruleset = u.ruleset
-        shapes = ruleset.shapes
-        roots = [*ruleset.hooks, *ruleset.watches, *ruleset.flow, *(step for shape in shapes for step in shape.steps)]
-        return [part for root in roots for part in descendants(root, t.Part)]
+        return [part for _, root in u.ruleset.roots for part in descendants(root, t.Part)]
 
     parts: list[t.Part] = u.memo("parts", gather)
     return parts
