@@ -5,15 +5,18 @@ from turnwright_dsl.check.bans import Ban
 from turnwright_dsl.check.catalogue import Outline
 from turnwright_dsl.check.context import Context
 from turnwright_dsl.check.events import duration
+from turnwright_dsl.check.expressions import rounded
 from turnwright_dsl.check.hooks import check_hook
-from turnwright_dsl.check.lowering import constant, convert, operation, provided, sound, truth
+from turnwright_dsl.check.lowering import constant, operation, provided, sound, truth
 from turnwright_dsl.check.modifiers import modified, modifiers_of
-from turnwright_dsl.check.options import scope_key
+from turnwright_dsl.check.options import rounding, scope_key
 from turnwright_dsl.check.report import Mistake
 from turnwright_dsl.check.steps import check_steps
+from turnwright_dsl.check.values import parameters_of
+from turnwright_dsl.diagnostics import Related
 from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.rules import Action, Cost, Counter, Field, Requirement, Shape, Status, Wait
-from turnwright_dsl.model.types import TEXT, TRUTH, WHOLE
+from turnwright_dsl.model.types import TEXT, TRUTH, WHOLE, Sort
 from turnwright_dsl.syntax import nodes as n
 
 
@@ -50,7 +53,7 @@ def check_status(outline: Outline[Status], cx: Context) -> None:
             if isinstance(clause, n.Lasts):
                 outline.model.lasts.append(duration(clause.duration, cx))
     _check_shared(outline, cx)
-    first = next(iter(outline.model.parameters), None)
+    first = next(iter(parameters_of(outline)), None)
     if outline.model.stacking == "strongest" and not (first and first.type == WHOLE):
         message = f"`{outline.model.name}` needs a number to tell which copy is the strongest"
         raise Mistake("wrong-arguments", message, outline.model.span, f"write `status {outline.model.name}(n)`")
@@ -102,6 +105,12 @@ def _cost(pool: Field, clauses: list[n.Costs], cx: Context) -> Cost:
     span = clauses[-1].span
     amount = operation(span, WHOLE, "+", *amounts) if len(amounts) > 1 else amounts[0]
     if modifiers := modifiers_of(pool.key, cx, cost=True):
-        amount = convert(modified(amount, modifiers, cx.myself(span), pool.key, cx), WHOLE)
+        amount = modified(amount, modifiers, cx.myself(span), pool.key, cx)
+        if ways := [each.amount.way for each in clauses if isinstance(each.amount, n.Rounded)]:
+            amount = rounded(span, amount, rounding(ways[-1], cx))
+        if amount.type.sort is Sort.FRACTION:
+            advice = "end its amount with `rounded down`, `rounded up` or `rounded nearest`"
+            related = (Related(node.span, "modified here") for node, _ in modifiers[:4])
+            raise Mistake("needs-rounding", "a modifier can make this cost a fraction", span, advice, *related)
     borrowing = operation(span, WHOLE, "max", *loans) if len(loans) > 1 else next(iter(loans), None)
     return Cost(span, pool, lookup.own_holder(pool, span, cx), amount, borrowing)

@@ -43,13 +43,14 @@ def check_ban(node: n.Forbid, holder: Outline[Status] | None, cx: Context) -> Ba
             raise unknown("action, kind or turn", name, known)
     catalogue.report.spend((len(actions) + len(turns)) / 20, span)
     clause = Clause(holder, t.local(me, span), span, cx)
+    condition = clause.cx.condition(node.condition)
     if node.refusal:
-        refusal = clause.foremost(clause.cx.typed(node.refusal, TEXT))
+        refusal = clause.foremost(clause.cx.typed(node.refusal, TEXT), condition)
     elif holder:
         refusal = constant(span, f"the status {holder.model.name} forbids it")
     else:
         refusal = constant(span, "it is forbidden" + (f" when {node.condition.span.quoted}" if node.condition else ""))
-    return Ban(frozenset(actions), frozenset(turns), me, clause.holds(clause.cx.condition(node.condition)), refusal)
+    return Ban(frozenset(actions), frozenset(turns), me, clause.holds(condition), refusal)
 
 
 def turn_ban(turn: str, bans: list[Ban]) -> Formula | None:

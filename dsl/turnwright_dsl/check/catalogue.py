@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from turnwright_dsl.check.dating import Dated
 from turnwright_dsl.check.report import AlreadyReported, Mistake, Report
 from turnwright_dsl.diagnostics import Related
 from turnwright_dsl.model.rules import Action, Counter, Field, Formula, Option, Shape, Status
@@ -70,7 +71,7 @@ class Outline(Generic[_Shape]):
 class Catalogue:
     ruleset: Ruleset
     report: Report
-    introduced: dict[tuple[str, str], Source]
+    introduced: dict[Dated, Source]
     values: dict[str, Symbol[Value]] = field(default_factory=dict)
     options: set[str] = field(default_factory=set)  # even those whose declaration is a mistake
     actions: dict[str, Outline[Action]] = field(default_factory=dict)  # with a stand-in for each kind that has none
@@ -85,9 +86,10 @@ class Catalogue:
     postponed: list[Callable[[], None]] = field(default_factory=list)
     ranks: dict[Source, int] = field(default_factory=dict)  # parents before children
 
-    def predates(self, declared: Source, use: Span) -> bool:
-        """Whether a file is the one where a name is used, or comes before it."""
-        return self.ranks[declared] <= self.ranks.get(use.source, len(self.ranks))
+    def predates(self, place: str, use: n.Name) -> bool:
+        """Whether a name was declared in this place by the file that uses it, or by one before that."""
+        declared = self.introduced.get((place, use.key))
+        return declared is not None and self.ranks[declared] <= self.ranks.get(use.span.source, len(self.ranks))
 
     def group(self, name: n.Name) -> tuple[str, frozenset[str]]:
         """The key that events and counters know an action or kind by, and the actions that it stands for."""

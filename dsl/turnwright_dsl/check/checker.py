@@ -7,10 +7,11 @@ from turnwright_dsl.check import history
 from turnwright_dsl.check.actions import check_action, check_status
 from turnwright_dsl.check.bans import Ban, check_ban, turn_ban
 from turnwright_dsl.check.catalogue import Catalogue, Outline, Symbol, Value, unknown
-from turnwright_dsl.check.circles import refuse_circles, refuse_early_stats
+from turnwright_dsl.check.circles import refuse_circles, refuse_early_reads
 from turnwright_dsl.check.context import Context
+from turnwright_dsl.check.dating import first_declared
 from turnwright_dsl.check.expressions import check_expression
-from turnwright_dsl.check.flow import check_flow, declare_flow
+from turnwright_dsl.check.flow import check_flow, declare_flow, excuse_stray_flow
 from turnwright_dsl.check.hooks import check_hook, check_reset, check_watch
 from turnwright_dsl.check.layering import Layering
 from turnwright_dsl.check.modifiers import modifier_key
@@ -37,13 +38,12 @@ Settings = Mapping[str, tuple[object, Span | None]]
 def check(layer: Layer, limits: Limits, settings: Settings | None = None) -> Ruleset:
     """Raises a `TurnwrightError` that holds all the ruleset's errors."""
     report, layers = Report(limits), layer.lineage()
-    layering = Layering(layer, report)
     title = n.spelling_of(layer.header.title) if layer.header else layer.source.name
-    ruleset = Ruleset(title, layer, limits, layering.merge(), references=report.references)
+    ruleset = Ruleset(title, layer, limits, Layering(layer, report).merge(), references=report.references)
     ranks = {each.source: rank for rank, each in enumerate(layers)}
-    ruleset.catalogue = catalogue = Catalogue(ruleset, report, layering.introduced, ranks=ranks)
     try:
         if not report.abandoned:
+            ruleset.catalogue = catalogue = Catalogue(ruleset, report, first_declared(layers), ranks=ranks)
             _Checker(catalogue, settings or {}).run()
     except Abandoned:
         pass
@@ -99,6 +99,7 @@ class _Checker:
         self._set_options()
         Kinds([each for each in self._items if isinstance(each, n.Declared) and each.keyword != "status"], cx).declare()
         declare_flow(self._flow, cx)
+        excuse_stray_flow(self._items, cx)
         for key in catalogue.scopes.keys() & catalogue.values.keys():
             name, related = catalogue.values[key].name, Related(catalogue.scopes[key].name.span, "the scope")
             message = f"`{name.text}` is already the name of a scope, an `each` in the flow"
@@ -189,6 +190,9 @@ class _Checker:
     def _check_modified(self, modified: n.Modified) -> None:
         """Make sure that a `modify` is about something. Its value is checked where that is read."""
         catalogue, name = self._catalogue, modified.name
+        if modified.cost_of and modified.member:
+            message, advice = f"{modified.span.quoted} has a dot in its pool", "write `modify POOL cost of ACTION`"
+            raise Mistake("cannot-modify", message, modified.span, advice)
         if modified.cost_of:
             pool, members = history.pool_named(name, self._cx), catalogue.group(modified.cost_of)[1]
             catalogue.report.spend(len(members), modified.span)
@@ -221,9 +225,9 @@ class _Checker:
         with self._report:
             refuse_circles([each for each in readings if each])
             reads = Reads()
-            for action in self._ruleset.actions.values():
+            for shape in self._ruleset.shapes:
                 with self._report:
-                    refuse_early_stats(action, reads)
+                    refuse_early_reads(shape, reads)
 
 
 def _check_heading(layer: Layer) -> None:

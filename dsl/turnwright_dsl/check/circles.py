@@ -6,7 +6,7 @@ from turnwright_dsl.check.report import Mistake
 from turnwright_dsl.diagnostics import Related
 from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.reads import Reads
-from turnwright_dsl.model.rules import Action, Formula
+from turnwright_dsl.model.rules import Action, Field, Formula, Shape
 from turnwright_dsl.records import descendants
 
 
@@ -29,19 +29,38 @@ def refuse_circles(roots: list[Formula]) -> None:
         raise Mistake("circular", f"`{first.name}` depends on itself", first.span, advice, *related) from None
 
 
-def refuse_early_stats(action: Action, reads: Reads) -> None:
-    """An action's own stats start as it is declared, which is after its conditions and costs are read."""
-    terms = [each.condition for each in action.requirements]
-    terms += [term for cost in action.costs for term in (cost.amount, cost.borrowing) if term]
-    for term in terms:
-        direct = (part for part in descendants(term, t.Term) if isinstance(part, t.Stored | t.Call))
-        for part in direct:
-            subject = part.owner if isinstance(part, t.Stored) else None
-            own = isinstance(subject, t.Local) and subject.variable is action.this
-            own = own or (isinstance(part, t.Call) and part.formula.this is action.this)
-            early = (
-                next((read.cause for read in reads.of(part, None) if read.cause in action.stats), None) if own else None
-            )
-            if early:
-                message = f"{part.span.quoted} has no value until `{action.name}` is declared"
-                raise Mistake("misplaced", message, part.span, "make it a `formula` if a condition or cost needs it")
+def refuse_early_reads(shape: Shape, reads: Reads) -> None:
+    """Parameters are read in order. Own stats start after that, and after an action's conditions and costs."""
+    if not (shape.parameters or shape.stats):
+        return
+    for place, parameter in enumerate(shape.parameters):
+        if domain := parameter.domain:
+            unset = {*shape.parameters[place:], *shape.stats}
+            _refuse_reading(unset, [domain.items, domain.low, domain.high], shape, reads)
+    if isinstance(shape, Action):
+        terms = [term for each in shape.requirements for term in (each.condition, each.refusal)]
+        terms += [term for cost in shape.costs for term in (cost.amount, cost.borrowing)]
+        _refuse_reading({*shape.stats}, [*terms, shape.wait.condition if shape.wait else None], shape, reads)
+
+
+def _refuse_reading(unset: set[Field], terms: list[t.Term | None], shape: Shape, reads: Reads) -> None:
+    for part in (part for term in terms if term and unset for part in descendants(term, t.Term)):
+        if not _is_own(part, shape):
+            continue
+        if early := unset.intersection(read.cause for read in reads.of(part, None)):
+            field = min(early, key=lambda each: each.span.start)
+            related = Related(field.span, "declared here")
+            if field.keyword == "parameter":
+                message = f"{part.span.quoted} has no value yet, since `{field.name}` comes later in the command"
+                advice = f"put `{field.name}` earlier among the parameters of `{shape.name}` itself"
+            else:
+                event = "declared" if isinstance(shape, Action) else "applied"
+                message = f"{part.span.quoted} has no value until `{shape.name}` is {event}"
+                advice = "make it a `formula` if a condition, a cost or a parameter needs it"
+            raise Mistake("misplaced", message, part.span, advice, related)
+
+
+def _is_own(part: t.Term, shape: Shape) -> bool:
+    if isinstance(part, t.Stored):
+        return isinstance(part.owner, t.Local) and part.owner.variable is shape.this
+    return isinstance(part, t.Call) and part.formula.this is shape.this

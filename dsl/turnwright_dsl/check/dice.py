@@ -46,11 +46,24 @@ def altered(call: n.Call, cx: Context) -> t.Term:
             dice = replace(dice, explodes=True)
         case "successes":
             dice = replace(dice, success=numbers[0])
-        case "keep_highest":
-            dice = replace(dice, keep=numbers[0])
         case _:
-            dice = replace(dice, keep=operation(call.span, WHOLE, "negate", numbers[0]))
+            dice = replace(dice, keep=_kept(dice, numbers[0], lowest=call.name.key == "keep_lowest"))
     return _possible(dice, cx)
+
+
+def _kept(dice: t.Dice, number: t.Term, *, lowest: bool) -> t.Term:
+    """How many to keep, as a negative number if they are the lowest."""
+    sound(number)
+    span = number.span
+    if dice.keep:
+        advice = "keep them once, or pick from the list `faces(DICE)`"
+        raise Mistake("bad-dice", f"{dice.span.quoted} chooses twice which dice to keep", dice.span, advice)
+    if isinstance(number, t.Constant) and isinstance(number.value, int):
+        if number.value < 1:
+            raise Mistake("bad-dice", f"{dice.span.quoted} keeps no dice", dice.span, "keep at least one die")
+        return constant(span, -number.value if lowest else number.value)
+    kept = operation(span, WHOLE, "max", number, constant(span, 0))
+    return operation(span, WHOLE, "negate", kept) if lowest else kept
 
 
 def roller(span: Span, cx: Context) -> t.Term | None:

@@ -24,6 +24,9 @@ from turnwright_dsl.source import Span
 from turnwright_dsl.spelling import fold, suggestion
 from turnwright_dsl.syntax import nodes as n
 
+_TEXTUAL = {Sort.TEXT, Sort.MIXED}
+_NAMED = ({Sort.TEXT, Sort.SIDE}, {Sort.TEXT, Sort.COMBATANT})  # A combatant or a side equals its name.
+
 
 def check_expression(expr: n.Expr, cx: Context) -> t.Term:
     term = _check(expr, cx)
@@ -127,19 +130,21 @@ def equality(span: Span, left: t.Term, right: t.Term) -> t.Term:
     sorts = {left.type.sort, right.type.sort}
     if Sort.NOTHING in sorts:
         return operation(span, TRUTH, "not", truth("known", right if left.type.sort is Sort.NOTHING else left))
-    if join(left.type, right.type) is None and sorts not in ({Sort.TEXT, Sort.SIDE}, {Sort.TEXT, Sort.COMBATANT}):
+    if join(left.type, right.type) is None and sorts not in _NAMED:
         message = f"{left.span.quoted} is {left.type} and {right.span.quoted} is {right.type}, so they are never equal"
         raise Mistake("wrong-type", message, span, "compare two values of the same sort")
-    return operation(span, TRUTH, "same_text" if sorts & {Sort.TEXT, Sort.MIXED} else "=", left, right)
+    sorts |= {each.type.item.sort for each in (left, right) if each.type.item}
+    return operation(span, TRUTH, "same_text" if sorts & _TEXTUAL else "=", left, right)
 
 
 def membership(span: Span, item: t.Term, items: t.Term) -> t.Term:
     wanted = item_type(items)
     if wanted.sort is Sort.COMBATANT:
         item = as_combatant(item)
-    if join(item.type, wanted) is None and (item.type.sort, wanted.sort) != (Sort.SIDE, Sort.TEXT):
+    sorts = {item.type.sort, wanted.sort}
+    if join(item.type, wanted) is None and sorts not in _NAMED:
         raise wrong_type(item, wanted)
-    return operation(span, TRUTH, "in_text" if wanted.sort in (Sort.TEXT, Sort.MIXED) else "in", item, items)
+    return operation(span, TRUTH, "in_text" if sorts & _TEXTUAL else "in", item, items)
 
 
 def _is(expr: n.Is, cx: Context) -> t.Term:
@@ -155,7 +160,7 @@ def _is(expr: n.Is, cx: Context) -> t.Term:
     subject = cx.term(expr.subject)
     if subject.type.sort is Sort.ACTION:
         actions = catalogue.group(name)[1]
-        return when_known([subject], lambda known: t.IsAction(expr.span, TRUTH, known, actions))
+        return when_known([subject], lambda known: t.IsAction(expr.span, TRUTH, known, actions), is_test=True)
     if subject.type.sort is Sort.TURN:
         return operation(expr.span, TRUTH, "turn_is", constant(name.span, lookup.turn_key(name, cx)))
     sound(subject)

@@ -12,11 +12,11 @@ from turnwright_dsl.check.options import scope_key
 from turnwright_dsl.check.outlines import clauses_in
 from turnwright_dsl.check.places import place
 from turnwright_dsl.check.report import RENAME, Mistake
-from turnwright_dsl.check.steps import check_steps, chooser, otherwise_of
+from turnwright_dsl.check.steps import check_steps, chooser
 from turnwright_dsl.diagnostics import Related
 from turnwright_dsl.model import flow as f
 from turnwright_dsl.model import terms as t
-from turnwright_dsl.model.types import COMBATANT, FRACTION, TRUTH, WHOLE, Sort, Type
+from turnwright_dsl.model.types import BROKEN, COMBATANT, FRACTION, TRUTH, WHOLE, Sort, Type
 from turnwright_dsl.records import descendants
 from turnwright_dsl.syntax import nodes as n
 
@@ -37,6 +37,13 @@ def declare_flow(nodes: Sequence[n.Step], cx: Context) -> None:
         if isinstance(node, n.Turns):
             _declare_block(node, cx)
     catalogue.ruleset.turn_names = {key: name.text for key, name in catalogue.turns.items()} or {"turn": "turn"}
+
+
+def excuse_stray_flow(items: Sequence[n.Item], cx: Context) -> None:
+    """An `each` inside a hook is one mistake, and no use of its name is another."""
+    for hook in (each for each in items if isinstance(each, n.Hook)):
+        for node in (each for step in hook.steps for each in descendants(step, n.Step) if isinstance(each, n.Each)):
+            cx.catalogue.scopes.setdefault(node.name.key, Symbol(node.name, cx.catalogue.report, lambda: BROKEN))
 
 
 def _refuse_second(node: n.Node, seen: dict[tuple[str, str], n.Node]) -> None:
@@ -81,7 +88,7 @@ def check_flow(nodes: Sequence[n.Step], cx: Context) -> f.Flow:
 
 def _is_flow(node: n.Step) -> bool:
     return isinstance(node, n.Each | n.Turns) or (
-        isinstance(node, n.Branch) and any(map(_is_flow, (*node.steps, *otherwise_of(node))))
+        isinstance(node, n.Branch) and any(map(_is_flow, (*node.steps, *node.else_steps)))
     )
 
 
@@ -95,7 +102,7 @@ def _stages(nodes: Sequence[n.Step], cx: Context) -> Iterator[f.Stage]:
             if isinstance(node, n.Turns):
                 yield _block(node, cx)
             elif isinstance(node, n.Branch):
-                branches = check_flow(node.steps, cx), check_flow(otherwise_of(node), cx)
+                branches = check_flow(node.steps, cx), check_flow(node.else_steps, cx)
                 yield f.Fork(node.span, cx.typed(node.condition, TRUTH), *branches)
             elif isinstance(node, n.Each):
                 name, items = node.name, cx.term(node.items) if node.items else None
@@ -138,14 +145,22 @@ def _block(node: n.Turns, outer: Context) -> f.Turns:
 def _line(node: n.TurnLine | n.ResolveLine, action: t.Variable, cx: Context) -> f.Line:
     name = node.name
     if isinstance(node, n.TurnLine):
-        # Only `give` hands out a turn declared `when given`, so the search for what is next never finds one.
-        condition = cx.binding("given", constant(node.span, False)).condition(node.condition)
-        return f.Line(node.span, name.text, name.key, bool(node.once), condition, None)
+        return f.Line(node.span, name.text, name.key, bool(node.once), _turn_condition(node.condition, cx), None)
     actions = cx.catalogue.group(name)[1]
     waiting = t.Local(name.span, Type(Sort.ACTION, members=actions), action)
     return f.Line(
         node.span, name.text, name.key, False, cx.binding(name.text, waiting).condition(node.condition), actions
     )
+
+
+def _turn_condition(condition: n.Expr | None, cx: Context) -> t.Term | None:
+    if isinstance(condition, n.Name) and condition.key == "given":
+        return constant(condition.span, False)  # Only `give` hands it out, so the search for what is next finds none.
+    if condition and "given" not in cx.catalogue.values:
+        for name in (each for each in lookup.bare_names(condition) if each.key == "given"):
+            advice = "put the rest on the step, as in `give NAME turn to WHO, provided CONDITION`"
+            raise Mistake("misplaced", "`when given` cannot be joined to another condition", name.span, advice)
+    return cx.condition(condition)
 
 
 def _ranking_context(lines: tuple[f.Line, ...], action: t.Variable, cx: Context) -> Context:
@@ -174,7 +189,7 @@ def _key(node: n.Key, block: n.Turns, action: t.Variable, cx: Context) -> f.Key:
             )
             return f.Ranking(span, t.Cases(span, WHOLE, arms, constant(span, 0)), lowest=False)
         case n.Arrival():
-            field, _ = place(node.field, cx)
+            field, _ = place(node.field, cx._replace(locals={}))
             if field.level != "combatant":
                 message = f"`{field.name}` is not a combatant's own stat or pool"
                 raise Mistake("wrong-type", message, node.field.span, "name one that is not `per side` or `per fight`")

@@ -42,10 +42,8 @@ def call(expr: n.Call, cx: Context) -> t.Term:
     name, arguments = expr.name, expr.arguments
     built_in = name.key in FUNCTIONS or name.key in history.FUNCTIONS
     if found := lookup.declared(name, cx):
-        symbol = found[0]
-        if not built_in:
-            return lookup.read_own(symbol.get(name.span), expr.span, arguments, cx)
-        if cx.catalogue.predates(symbol.name.span.source, name.span) and _takes_arguments(name, cx):
+        symbol, is_older = found
+        if not built_in or (is_older and _takes_arguments(name, cx)):
             return lookup.read_own(symbol.get(name.span), expr.span, arguments, cx)
     if name.key in history.FUNCTIONS and (name.key != "count" or isinstance(arguments[0], n.During)):
         return history.call(cx.myself(expr.span), name, arguments, expr.span, cx)

@@ -54,7 +54,7 @@ def identify(item: n.Node) -> Identity:
             return Identity("", "", item.span)
     keyword = item.keyword if isinstance(item, n.Field | n.Declared) else _keyword(item)
     if name := _name(item):
-        return Identity(keyword, name.span.text if isinstance(item, n.Modify) else name.text, name.span)
+        return Identity(keyword, name.text, name.span)
     return Identity(keyword, "", Span(item.span.source, item.span.start, item.span.start + len(keyword)))
 
 

@@ -6,19 +6,20 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import filterfalse
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TypeVar
 
 from turnwright_dsl.check.identity import Identity, advice_to_reach, identify
 from turnwright_dsl.check.report import RENAME, Abandoned, Mistake, Report
 from turnwright_dsl.diagnostics import Related
 from turnwright_dsl.model.ruleset import Layer
 from turnwright_dsl.records import descendants
-from turnwright_dsl.source import Source
 from turnwright_dsl.spelling import fold, suggestion
 from turnwright_dsl.syntax import nodes as n
 
 Entry = n.Item | n.Step
 Change = Callable[[Any], Sequence[Entry]]
+_Part = TypeVar("_Part", bound=n.Node | tuple[n.Node, ...])
+_Attributes = tuple[n.Attribute, ...]
 _CHANGES = (n.Extend, n.Replace, n.Drop, n.Insert)
 _NOT_INHERITED = "only what is inherited, or stands higher in this file, can be changed"
 _REPLACE_OR_EXTEND = "write `replace` before it to take the inherited one's place, or `extend` to have both count"
@@ -77,8 +78,7 @@ class Layering:
         self._layers = root.lineage()
         self._sees = {layer.source: {each.source for each in layer.lineage()} for layer in self._layers}
         self._layer = root
-        # The file that first declared each name: a later file's new name never changes what an earlier one means.
-        self.introduced: dict[tuple[str, str], Source] = {}
+        self._ever_declared: set[tuple[str, str]] = set()
 
     def merge(self) -> tuple[Entry, ...]:
         body = Body()
@@ -93,6 +93,9 @@ class Layering:
             if isinstance(item, n.Keep):
                 with self._report:
                     self._kept_parent(layer, item)
+                    # The parent that is kept may be the one that dropped it.
+                    if _aim(item).key not in self._ever_declared and not body.matching(_aim(item)):
+                        self._target(body, item)
             elif not isinstance(item, n.Language | n.Header | n.Test):
                 self._apply_all(body, [item], None)
 
@@ -109,7 +112,7 @@ class Layering:
         if not isinstance(item, _CHANGES):
             self._add(body, item, wanted, outer)
             return
-        target = self._target(body, wanted)
+        target = self._target(body, item)
         self._report.spend(body.size / 10, wanted.span)
         match item:
             case n.Extend():
@@ -129,7 +132,7 @@ class Layering:
         unlabelled = identify(item.item) if isinstance(item, n.Labelled) else named
         self._refuse_reserved(unlabelled)
         if outer is None:
-            self.introduced.setdefault(unlabelled.key, self._layer.source)
+            self._ever_declared |= {named.key, unlabelled.key}
         identity = next((each for each in (named, unlabelled) if each.unique and body.matching(each)), None)
         if identity is None:
             body.append(fresh)
@@ -148,21 +151,34 @@ class Layering:
             message = f"nothing may be called `{identity.name}`, which turns yes into no wherever it is written"
             self._report.add(Mistake("reserved-name", message, identity.span, "choose another name").diagnostic)
 
-    def _target(self, body: Body, wanted: Identity) -> Entry:
+    def _target(self, body: Body, change: n.Item) -> Entry:
+        wanted = _aim(change)
         matches = body.matching(wanted)
+        if matches and isinstance(change, n.Replace) and isinstance(new := change.item, n.Modify):
+            others, matches = matches, [each for each in matches if _modified_by(each) == _modified_by(new)]
+            if not matches:
+                message = f"no `modify` here is about {new.modified.span.quoted}"
+                related = [Related(each.span, "this is about something else") for each in others[:4]]
+                advice = "to add one, leave out `replace`"
+                raise Mistake("nothing-to-change", message, new.modified.span, advice, *related)
         if len(matches) > 1:
             advice = "give the one you mean a label, as in `rule my_label: ...`, and point at `rule my_label`"
             related = [Related(identify(each).span, "this matches") for each in matches[:4]]
             raise Mistake("ambiguous-target", f"{wanted} matches {len(matches)} rules", wanted.span, advice, *related)
         if not matches:
-            others = [identify(each) for each in body.matching(wanted._replace(name=""))]
-            advice = suggestion(wanted.name, [each.name for each in others if each.name]) or _NOT_INHERITED
+            alike = [identify(each) for each in body.matching(wanted._replace(name=""))]
+            advice = suggestion(wanted.name, [each.name for each in alike if each.name]) or _NOT_INHERITED
             advice = advice_to_reach(wanted, body.entries) or advice
             raise Mistake("nothing-to-change", f"there is no {wanted} here to change", wanted.span, advice)
         self._report.refer(wanted.span, identify(matches[0]).span)
         return matches[0]
 
-    def _may_override(self, target: Entry, wanted: Identity, outer: Identity | None) -> bool:
+    def _restated(self, old: _Part | None, new: _Part | None, outer: Identity) -> _Part | None:
+        """A part that an `extend` gives again takes the old one's place, as a `replace` would."""
+        first = old[0] if isinstance(old, tuple) else old
+        return new if new and (first is None or self._may_override(first, outer, None)) else old
+
+    def _may_override(self, target: n.Node, wanted: Identity, outer: Identity | None) -> bool:
         """Whether this file's version wins. Over an unrelated file's, it takes the word of one that extends both."""
         here = self._layer.source
         stranger = next(
@@ -179,7 +195,8 @@ class Layering:
                     return not isinstance(item, n.Keep) or here in self._sees[self._kept_parent(layer, item).source]
         name = str(outer or wanted).strip("`")
         advice = f"in the file that extends both, write `keep {name} from` and one of them, or `replace` it"
-        related = Related(identify(stranger).span if stranger is target else stranger.span, "and here")
+        is_named = stranger is target and isinstance(target, n.Item)
+        related = Related(identify(stranger).span if is_named else stranger.span, "and here")
         raise Mistake("clash", f"two rulesets each have their own {wanted}", wanted.span, advice, related)
 
     def _kept_parent(self, layer: Layer, keep: n.Keep) -> Layer:
@@ -211,11 +228,10 @@ class Layering:
             case n.Labelled(), _:
                 return _relabelled(old, self._extended(old.item, new, outer))
             case n.Declared(), n.Declared() if old.keyword == new.keyword:
-                first, restated = old.signatures[0], new.signatures[0].parameters
                 return replace(
                     old,
-                    signatures=(replace(first, parameters=restated or first.parameters),),
-                    trigger=new.trigger or old.trigger,
+                    signatures=(self._signature(old.signatures[0], new.signatures[0], outer),),
+                    trigger=self._restated(old.trigger, new.trigger, outer),
                     kinds=old.kinds + new.kinds,
                     body=self._merged(old.body, new.body, outer),
                 )
@@ -227,18 +243,41 @@ class Layering:
             case n.Turns(), n.Turns():
                 return replace(old, body=self._merged(old.body, new.body, outer))
             case n.Field(), n.Field() if old.keyword == new.keyword:
-                restated_ones = {attribute_keyword(each) for each in new.attributes or ()} - {"resets"}
-                kept = [each for each in old.attributes or () if attribute_keyword(each) not in restated_ones]
-                return replace(old, attributes=(*kept, *(new.attributes or ())))
+                return replace(old, attributes=self._attributes(old.attributes or (), new.attributes or (), outer))
             case n.Each(), n.Each():
-                items, condition = new.items or old.items, new.condition or old.condition
+                items = self._restated(old.items, new.items, outer)
+                condition = self._restated(old.condition, new.condition, outer)
                 return replace(old, items=items, condition=condition, steps=old.steps + new.steps)
             case n.Effect(), n.Effect():
-                return replace(old, steps=old.steps + new.steps)
+                signature = self._signature(old.signature, new.signature, outer)
+                return replace(old, signature=signature, steps=old.steps + new.steps)
         was, wanted = identify(old), identify(new)
         advice = f"write `extend {was.keyword}`" if was.keyword != wanted.keyword else "use `replace` instead"
         related = Related(was.span, "declared here")
         raise Mistake("cannot-extend", f"{was} cannot be extended like this", wanted.span, advice, related)
+
+    def _signature(self, old: n.Signature, new: n.Signature, outer: Identity) -> n.Signature:
+        # Two files may each repeat the parameters, only to show what their steps can use.
+        if _spelt(old.parameters) == _spelt(new.parameters):
+            return old
+        return replace(old, parameters=self._restated(old.parameters, new.parameters, outer))
+
+    def _attributes(self, old: _Attributes, new: _Attributes, outer: Identity) -> _Attributes:
+        rivals = {attribute_keyword(each): each for each in old if not isinstance(each, n.Resets)}
+        winners = [each for each in new if self._restated(rivals.get(attribute_keyword(each)), each, outer) is each]
+        beaten = [rivals.get(attribute_keyword(each)) for each in winners]
+        return (*(each for each in old if each not in beaten), *winners)
+
+
+def _spelt(parameters: Sequence[n.Parameter] | None) -> list[str]:
+    return [fold(each.span.text) for each in parameters or ()]
+
+
+def _modified_by(entry: Entry) -> tuple[str, ...]:
+    modify = _bare(entry)
+    assert isinstance(modify, n.Modify)
+    subject = modify.modified
+    return tuple(each.key if each else "" for each in (subject.name, subject.member, subject.cost_of))
 
 
 def attribute_keyword(attribute: n.Attribute) -> str:
@@ -292,8 +331,7 @@ def _swap(entries: Sequence[Any], target: Entry, changed: Sequence[Entry]) -> It
         elif isinstance(entry, n.Each):
             yield replace(entry, steps=tuple(_swap(entry.steps, target, changed)))
         elif isinstance(entry, n.Branch):
-            otherwise = (entry.otherwise,) if isinstance(entry.otherwise, n.Branch) else entry.otherwise or ()
             steps = tuple(_swap(entry.steps, target, changed))
-            yield replace(entry, steps=steps, otherwise=tuple(_swap(otherwise, target, changed)))
+            yield replace(entry, steps=steps, otherwise=tuple(_swap(entry.else_steps, target, changed)))
         else:
             yield entry

@@ -6,6 +6,7 @@ from dataclasses import replace
 from turnwright_dsl.check import history
 from turnwright_dsl.check.catalogue import Outline, Symbol, Value, unknown
 from turnwright_dsl.check.context import Context
+from turnwright_dsl.check.dating import ON_THE_CLOCK, TOP_LEVEL
 from turnwright_dsl.check.lowering import (
     as_combatant,
     common_type,
@@ -19,6 +20,7 @@ from turnwright_dsl.check.report import Mistake
 from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.rules import Field, Formula, Option, Shape
 from turnwright_dsl.model.types import COMBATANT, SIDE, TEXT, TRUTH, WHOLE, Sort, Type, list_of
+from turnwright_dsl.records import descendants
 from turnwright_dsl.referee import REFEREE
 from turnwright_dsl.source import Span
 from turnwright_dsl.spelling import fold, suggestion
@@ -48,11 +50,9 @@ BUILT_IN_NAMES = ("me", "this", *_CONSTANTS, *_EVERYWHERE, *_SINGULAR, "side", "
 def bare(name: n.Name, cx: Context) -> t.Term:
     if name.key in cx.locals:
         return replace(cx.locals[name.key], span=name.span)
-    found = declared(name, cx)
-    # Where there is no `me`, a name that is both a combatant's formula and a `clock` means the clock.
-    if found and (cx.me or name.key not in cx.catalogue.clocks):
-        symbol, in_outline = found
-        if _predates(symbol, in_outline, name, cx) or not _is_built_in(name, cx):
+    if found := declared(name, cx):
+        symbol, is_older = found
+        if (is_older or not _is_built_in(name, cx)) and (cx.me or not _means_clock(symbol, name, cx)):
             return read_own(symbol.get(name.span), name.span, None, cx)
     if term := _built_in(name, cx):
         return term
@@ -61,23 +61,42 @@ def bare(name: n.Name, cx: Context) -> t.Term:
 
 
 def declared(name: n.Name, cx: Context) -> tuple[Symbol[Value], bool] | None:
-    """The stat, formula or option that a bare name means, and whether it belongs to this action or status."""
+    """The stat, formula or option that a bare name means, and whether the file that uses it could know of it."""
+    catalogue, shape = cx.catalogue, cx.outline.model if cx.outline else None
     own = cx.outline.values.get(name.key) if cx.outline else None
-    shared = cx.catalogue.values.get(name.key)
-    if own and (shared is None or _predates(own, True, name, cx) or not _predates(shared, False, name, cx)):
-        return own, True
-    return (shared, False) if shared else None
+    shared = catalogue.values.get(name.key)
+    knows_shared = shared is not None and catalogue.predates(TOP_LEVEL, name)
+    if own and shape:
+        knows_own = any(catalogue.predates(place, name) for place in (shape.key, *getattr(shape, "kinds", ())))
+        if knows_own or not knows_shared:
+            return own, knows_own
+    return (shared, knows_shared) if shared else None
 
 
-def _predates(symbol: Symbol[Value], in_outline: bool, use: n.Name, cx: Context) -> bool:
-    source = symbol.name.span.source
-    if not in_outline:
-        source = cx.catalogue.introduced.get(("value", use.key), source)
-    return cx.catalogue.predates(source, use.span)
+def bare_names(expr: n.Expr) -> list[n.Name]:
+    """The names in an expression that stand alone: not after a dot, and not those of functions."""
+    parts = list(descendants(expr, n.Expr))
+    attached = {each.name for each in parts if isinstance(each, n.Member | n.Call | n.Is)}
+    return [each for each in parts if isinstance(each, n.Name) and each not in attached]
+
+
+def _means_clock(symbol: Symbol[Value], name: n.Name, cx: Context) -> bool:
+    """With nobody to read it for, a name that is both somebody's value and a `clock` means the clock."""
+    if name.key not in cx.catalogue.clocks:
+        return False
+    value = symbol.get()
+    read = value.reading or value.plain
+    return read.level != "fight" if isinstance(read, Field) else isinstance(read, Formula) and read.me is not None
 
 
 def _is_built_in(name: n.Name, cx: Context) -> bool:
-    return name.key in BUILT_IN_NAMES or name.key in cx.catalogue.scopes or name.key in cx.catalogue.statuses
+    catalogue = cx.catalogue
+    on_the_clock = name.key in catalogue.scopes or name.key in catalogue.clocks
+    return _has_other_meaning(name, cx) or (on_the_clock and catalogue.predates(ON_THE_CLOCK, name))
+
+
+def _has_other_meaning(name: n.Name, cx: Context) -> bool:
+    return name.key in BUILT_IN_NAMES or name.key in _PROPERTIES[Sort.COMBATANT] or name.key in cx.catalogue.statuses
 
 
 def _built_in(name: n.Name, cx: Context) -> t.Term | None:
@@ -89,7 +108,8 @@ def _built_in(name: n.Name, cx: Context) -> t.Term | None:
         return operation(span, Type(Sort.ACTION, members=cx.catalogue.group(outline.trigger)[1]), "trigger", this)
     if outline and key == "source" and outline.model.this.type.sort is Sort.STATUS:
         return operation(span, COMBATANT, "source", t.local(outline.model.this, span))
-    if term := _coordinate(name, span, cx):
+    is_taken = _has_other_meaning(name, cx) and not cx.catalogue.predates(ON_THE_CLOCK, name)
+    if not is_taken and (term := _coordinate(name, span, cx)):
         return term
     if key in _CONSTANTS:
         return constant(span, _CONSTANTS[key])
@@ -220,7 +240,7 @@ def _member_of(owner: t.Term, expr: n.Member, cx: Context) -> t.Term:
     sound(owner)
     owner = as_combatant(owner)
     if owner.type.optional:
-        return when_known([owner], lambda known: _member_of(known, expr, cx))
+        return when_known([owner], lambda known: _member_of(known, expr, cx), is_test=expr.name.key == "has")
     if owner.type.item:
         each = t.Variable("it", owner.type.item)
         body = _member_of(t.local(each, owner.span), expr, cx)
@@ -241,9 +261,10 @@ def _declared_member(owner: t.Term, expr: n.Member, cx: Context) -> t.Term | Non
     symbol = cx.catalogue.values.get(name.key)
     if symbol is None or sort not in (Sort.COMBATANT, Sort.SIDE, Sort.FIGHT):
         return None
-    if sort is Sort.FIGHT and name.key in cx.catalogue.clocks:
+    if sort is Sort.FIGHT and _means_clock(symbol, name, cx):
         return None
-    if (name.key in _PROPERTIES[sort] or name.key in history.FUNCTIONS) and not _predates(symbol, False, name, cx):
+    is_built_in = name.key in _PROPERTIES[sort] or name.key in history.FUNCTIONS
+    if is_built_in and not cx.catalogue.predates(TOP_LEVEL, name):
         return None
     value = symbol.get(name.span)
     read = value.reading or value.plain

@@ -135,15 +135,16 @@ def bound(value: t.Term, build: Callable[[t.Term], t.Term]) -> t.Term:
     return t.Let(body.span, body.type, variable, value, body)
 
 
-def when_known(operands: Sequence[t.Term], build: Callable[..., t.Term]) -> t.Term:
+def when_known(operands: Sequence[t.Term], build: Callable[..., t.Term], *, is_test: bool = False) -> t.Term:
     """Build a term for known operands. If one is unknown so is the result, but a test fails and a list is empty."""
     index = next((index for index, each in enumerate(operands) if each.type.optional), None)
     if index is None:
         return build(*operands)
 
     def guarded(value: t.Term) -> t.Term:
-        body = when_known([*operands[:index], replace(value, type=value.type.known), *operands[index + 1 :]], build)
-        fallback: t.Term = constant(body.span, False if body.type.sort is Sort.TRUTH else None)
+        rest = [*operands[:index], replace(value, type=value.type.known), *operands[index + 1 :]]
+        body = when_known(rest, build, is_test=is_test)
+        fallback: t.Term = constant(body.span, False if is_test and body.type.sort is Sort.TRUTH else None)
         if body.type.item:
             fallback = operation(body.span, body.type, "list")
         return replace(provided(truth("known", value), body, fallback), span=body.span)

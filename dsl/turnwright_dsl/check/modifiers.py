@@ -1,4 +1,4 @@
-"""Turning `modify` and `forbid` into the terms that read them."""
+"""Turning `modify` into the terms that read it. A `forbid` stands in a status in the same way."""
 
 from dataclasses import replace
 
@@ -67,7 +67,8 @@ def reading(plain: Field | Formula, modifiers: list[Modifier], way: str | None, 
         body = modified(base, modifiers, t.local(me, span), plain.key, cx)
         body = rounded(span, body, way) if way else body
         if body.type.sort is Sort.FRACTION and type_.sort is Sort.WHOLE:
-            advice = "end its declaration with `rounded down`, `rounded up` or `rounded nearest`"
+            ending = "a comma and " if isinstance(plain, Field) else ""
+            advice = f"end its declaration with {ending}`rounded down`, `rounded up` or `rounded nearest`"
             related = (Related(node.span, "modified here") for node, _ in modifiers[:4])
             raise Mistake("needs-rounding", f"a modifier can make `{plain.name}` a fraction", span, advice, *related)
         formula.body = _clamped(body, plain) if isinstance(plain, Field) else body
@@ -89,12 +90,13 @@ def modified(base: t.Term, modifiers: list[Modifier], who: t.Term, key: str, cx:
     overrides = []
     for node, holder in modifiers:
         cx.catalogue.report.spend(4, node.span)
-        clause = Clause(holder, who, node.span, cx._replace(unmodified=None if node.modified.cost_of else key))
+        is_of_action = node.modified.cost_of or node.modified.member
+        clause = Clause(holder, who, node.span, cx._replace(unmodified=None if is_of_action else key))
         inner = clause.cx.assuming(node.condition)
         condition = clause.cx.condition(node.condition)
         if node.how == "to":
             value = inner.typed(node.value, FRACTION if base.type.numeric and not base.type.optional else base.type)
-            overrides.append((clause.holds(condition), clause.foremost(value)))
+            overrides.append((clause.holds(condition), clause.foremost(value, condition)))
         else:
             convert(base, FRACTION.or_unknown)
             parts[node.how].append(clause.total(inner.typed(node.value, FRACTION), condition, node.how))
@@ -125,14 +127,16 @@ class Clause:
         """Whether the clause is in force."""
         status = self._status
         if status and condition and t.mentions(condition, status.this):
-            copies = self._holding("acting", list_of(status.this.type))
-            found = t.Query(self._span, copies.type, "where", status.this, copies, condition)
-            return self._for_bearer(truth("any", found))
+            return self._for_bearer(truth("any", self._acting_where(condition)))
         held = self._holding("any", TRUTH) if status else None
         return self._for_bearer(every(held, condition) or constant(self._span, True))
 
-    def foremost(self, value: t.Term) -> t.Term:
-        """A value as the foremost copy of the status reads it."""
+    def foremost(self, value: t.Term, condition: t.Term | None) -> t.Term:
+        """A value as it is read by the foremost copy of the status for which the condition holds."""
+        status = self._status
+        if status and status.stacking == "stack" and condition and t.mentions(value, status.this):
+            copy = operation(self._span, status.this.type, "last", self._acting_where(condition))
+            return self._for_bearer(t.Let(value.span, value.type, status.this, copy, value))
         return self._for_bearer(self._of_foremost(value))
 
     def total(self, value: t.Term, condition: t.Term | None, how: str) -> t.Term:
@@ -147,6 +151,11 @@ class Clause:
         elif status:
             value = provided(self._holding("any", TRUTH), self._of_foremost(value), neutral)
         return self._for_bearer(value)
+
+    def _acting_where(self, condition: t.Term) -> t.Term:
+        assert self._status
+        copies = self._holding("acting", list_of(self._status.this.type))
+        return t.Query(self._span, copies.type, "where", self._status.this, copies, condition)
 
     def _of_foremost(self, value: t.Term) -> t.Term:
         status = self._status

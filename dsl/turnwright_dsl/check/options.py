@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from turnwright_dsl.check.catalogue import unknown
 from turnwright_dsl.check.context import Context
+from turnwright_dsl.check.dating import TOP_LEVEL
 from turnwright_dsl.check.report import AlreadyReported, Mistake
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.model.rules import Option, OptionValue
@@ -91,6 +93,11 @@ def option_to_set(name: n.Name, cx: Context) -> Option:
 
 def word_or_option(name: n.Name, cx: Context, read: Callable[[n.Name], str]) -> str:
     """Read a word for which an option may stand. Every choice of the option must be good there."""
+    rival = cx.catalogue.ruleset.options.get(name.key)
+    # An option called `rounds` takes nothing from `for 2 rounds`, unless it offers words and is known there.
+    if rival and not (isinstance(rival.default, str) and cx.catalogue.predates(TOP_LEVEL, name)):
+        with suppress(Mistake):
+            return read(name)
     option = option_named(name, cx)
     if option is None:
         return read(name)

@@ -20,14 +20,14 @@ from turnwright_dsl.check.lowering import (
     wrong_type,
 )
 from turnwright_dsl.check.places import place
-from turnwright_dsl.check.report import Mistake
+from turnwright_dsl.check.report import AlreadyReported, Mistake
 from turnwright_dsl.check.values import check_domain, parameters_of
 from turnwright_dsl.diagnostics import Related
 from turnwright_dsl.model import steps as s
 from turnwright_dsl.model import terms as t
+from turnwright_dsl.model.reads import has_chance
 from turnwright_dsl.model.rules import Field
 from turnwright_dsl.model.types import BROKEN, COMBATANT, SIDE, TEXT, TRUTH, Sort, Type, join, list_of
-from turnwright_dsl.records import descendants
 from turnwright_dsl.source import Span
 from turnwright_dsl.syntax import nodes as n
 
@@ -56,7 +56,7 @@ def _check(node: n.Step, cx: Context) -> list[s.Step]:
             return [s.Bind(span, t.Variable(node.name.text, value.type), value)]
         case n.Branch():
             steps = check_steps(node.steps, cx.assuming(node.condition))
-            otherwise = check_steps(otherwise_of(node), cx.assuming(node.condition, holds=False))
+            otherwise = check_steps(node.else_steps, cx.assuming(node.condition, holds=False))
             return [s.Branch(span, cx.typed(node.condition, TRUTH), steps, otherwise)]
         case n.ForEach() | n.ForEachWhere():
             return [_loop(node, cx)]
@@ -93,10 +93,6 @@ def _check(node: n.Step, cx: Context) -> list[s.Step]:
     advice = "to repeat steps here, use `for each`; to add to the flow, use `before` or `after`"
     message = "`each` and `turns` belong in the flow of the fight, not in a hook, an action, an effect or a loop"
     raise Mistake("misplaced", message, Span(span.source, span.start, span.start + len(span.text.split()[0])), advice)
-
-
-def otherwise_of(branch: n.Branch) -> n.Steps:
-    return (branch.otherwise,) if isinstance(branch.otherwise, n.Branch) else branch.otherwise or ()
 
 
 def _each(subjects: t.Term, sort: Sort, step: Callable[[t.Term], s.Step]) -> list[s.Step]:
@@ -173,10 +169,9 @@ def _at_place(field: Field, owner: t.Term | None, cx: Context, step: Callable[[t
 
 def _store(node: n.Set | n.Add | n.Subtract, cx: Context) -> list[s.Step]:
     value = cx.term(node.value)
-    field, owner = place(node.place, cx)
+    field, owner = place(node.place, cx, is_read=not isinstance(node, n.Set))
     # Dice are rolled once for a whole list, and before the old value is read, since the referee may act at a roll.
-    rolls = any(isinstance(part, t.Dice | t.Draw | t.Pick) for part in descendants(value, t.Term))
-    before, value = _held_still(value) if rolls or (owner and owner.type.item) else ([], value)
+    before, value = _held_still(value) if has_chance(value) or (owner and owner.type.item) else ([], value)
 
     def store(holder: t.Term | None) -> s.Step:
         result = value
@@ -267,9 +262,13 @@ def chooser(expr: n.Expr, cx: Context) -> t.Term:
 
 
 def _ask(node: n.Ask, cx: Context) -> s.Step:
-    domain, type_ = check_domain(node.domain, cx)
+    try:
+        domain, type_ = check_domain(node.domain, cx)
+    except (Mistake, AlreadyReported):
+        cx.catalogue.questions.setdefault(node.name.key, (node.name, BROKEN))
+        raise
     first, earlier = cx.catalogue.questions.setdefault(node.name.key, (node.name, type_))
-    if join(earlier, type_) is None:
+    if earlier != BROKEN and join(earlier, type_) is None:
         message = f"`{node.name.text}` is also asked elsewhere, and there it is {earlier}"
         raise Mistake("duplicate", message, node.name.span, "give one another name", Related(first.span, "asked here"))
     question = cx.typed(node.question, TEXT) if node.question else None
@@ -281,6 +280,12 @@ def _ask(node: n.Ask, cx: Context) -> s.Step:
 def _give(node: n.Give, cx: Context) -> list[s.Step]:
     turn = lookup.turn_key(node.name, cx) or next(iter(cx.catalogue.ruleset.turn_names))
     me = t.Variable("me", COMBATANT)
+    nearby = {*cx.locals, *(cx.outline.values if cx.outline else ())}
+    for name in lookup.bare_names(node.provided) if node.provided else ():
+        if name.key in nearby:
+            message = f"`provided` is read later, for whoever takes the turn, and by then `{name.text}` is gone"
+            advice = "test it now, in an `if` around this step; or keep it in a stat; the taker is `me`"
+            raise Mistake("misplaced", message, name.span, advice)
     provided = Context(cx.catalogue, cx.check_expression, me).condition(node.provided)
     return _each(cx.term(node.taker), Sort.COMBATANT, lambda taker: s.Give(node.span, turn, taker, me, provided))
 

@@ -4,11 +4,11 @@ from turnwright_dsl.check import lookup
 from turnwright_dsl.check.catalogue import unknown
 from turnwright_dsl.check.context import Context
 from turnwright_dsl.check.outlines import clauses_in
-from turnwright_dsl.check.report import Mistake
+from turnwright_dsl.check.report import AlreadyReported, Mistake
 from turnwright_dsl.check.values import parameters_of
 from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.rules import Answer, Tactics, Try
-from turnwright_dsl.model.types import COMBATANT, Sort, Type, list_of
+from turnwright_dsl.model.types import BROKEN, COMBATANT, Sort, Type, list_of
 from turnwright_dsl.spelling import suggestion
 from turnwright_dsl.syntax import nodes as n
 
@@ -31,6 +31,9 @@ def check_tactics(node: n.Tactics, cx: Context) -> Tactics:
 
 def _try(node: n.Try, trigger: t.Variable, cx: Context) -> Try:
     name, catalogue = node.name, cx.catalogue
+    if name.key in catalogue.groups and name.key not in catalogue.ruleset.actions:
+        message = f"`{name.text}` is a kind, and `try` takes one action"
+        raise Mistake("wrong-type", message, name.span, "write a `try` line for each of its actions")
     if name.key not in catalogue.ruleset.actions:
         raise unknown("action", name, (each.name for each in catalogue.ruleset.actions.values()))
     outline = catalogue.actions[name.key]
@@ -56,6 +59,8 @@ def _answer(node: n.Answer, cx: Context) -> Answer:
         raise Mistake("unknown-name", f"no rule asks a question called `{node.name.text}`", node.name.span, advice)
     asked, type_ = questions[node.name.key]
     cx.catalogue.report.refer(node.name.span, asked.span)
+    if type_ == BROKEN:
+        raise AlreadyReported
     choices = t.Variable("choices", list_of(type_))
     cx = cx.binding("choices", t.local(choices, node.span))
     return Answer(

@@ -1,6 +1,5 @@
 """What a term's value depends on."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -28,6 +27,7 @@ class Reads:
 
     def __init__(self) -> None:
         self._of_formulas: dict[Formula, frozenset[Read]] = {}
+        self._failing: dict[Formula, bool] = {}
 
     def of(self, term: t.Term, me: t.Variable | None) -> frozenset[Read]:
         found: set[Read] = set()
@@ -44,6 +44,8 @@ class Reads:
                     found.add(Read(part.field, part.field.level == "combatant" and is_me(part.owner)))
                 case t.Holding():
                     found.add(Read(part.status, is_me(part.bearer)))
+                    if part.status.stacking == "strongest" and part.view in ("foremost", "acting"):
+                        found.update(map(Read, part.status.parameters[:1]))
                 case t.Call():
                     own = part.formula.me is not None and is_me(part.arguments[0])
                     found.update(Read(read.cause, read.own and own) for read in self._of_formula(part.formula))
@@ -60,20 +62,20 @@ class Reads:
             self._of_formulas[formula] = self.of(formula.body, formula.me)
         return self._of_formulas[formula]
 
-    def starting_order(self, fields: Iterable[Field]) -> list[Field]:
-        """The fields in their own order, save that each comes after those that its starting value reads."""
-        places = {field: place for place, field in enumerate(fields)}
-        seen: set[Field] = set()
-        order: list[Field] = []
+    def can_fail(self, term: t.Term) -> bool:
+        """Whether it may divide by zero, or find no row in a table."""
+        return any(map(self._part_can_fail, descendants(term, t.Term)))
 
-        def visit(field: Field) -> None:
-            if field not in seen:
-                seen.add(field)
-                read = {each.cause for each in self.of(field.starts, None)} if field.starts else set()
-                for other in sorted(places.keys() & read, key=places.__getitem__):
-                    visit(other)
-                order.append(field)
+    def _part_can_fail(self, part: t.Term) -> bool:
+        if isinstance(part, t.Call):
+            if part.formula not in self._failing:
+                self._failing[part.formula] = self.can_fail(part.formula.body)
+            return self._failing[part.formula]
+        if isinstance(part, t.Operation) and part.name in ("/", "remainder"):
+            return not (isinstance(divisor := part.operands[1], t.Constant) and divisor.value)
+        return isinstance(part, t.Operation) and part.name == "no_row"
 
-        for field in places:
-            visit(field)
-        return order
+
+def has_chance(term: t.Term) -> bool:
+    """A formula cannot roll or draw, so there is no need to look inside one."""
+    return any(isinstance(part, t.Dice | t.Draw | t.Pick) for part in descendants(term, t.Term))

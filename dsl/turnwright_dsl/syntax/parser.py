@@ -18,7 +18,7 @@ from turnwright_dsl.syntax.lexing import scan, stand_in, with_line_ends
 
 # Parsing costs by the word, not by the byte. The bundled files average five to seven bytes to a word or sign.
 _BYTES_PER_LEXEME = 8
-_BRACE_IN_TEXT = re.compile(r"\\.|\{[^{}]*\}|(\{)")
+_MARKS_IN_TEXT = re.compile(r"(\\\w)|\\.|\{[^{}]*\}|(\{)")
 _PLAIN_BRACE = "for a brace that is only text, write `\\{`"
 
 
@@ -173,12 +173,16 @@ class _ForgivingBuilder(Builder):
             return self.lines(tree.children, depth)
         built = super().build(tree, depth)
         if tree.label == "text":
-            self._report_unclosed_formula(built.span)
+            self._report_stray_marks(built.span)
         return built
 
-    def _report_unclosed_formula(self, text: Span) -> None:
-        for match in _BRACE_IN_TEXT.finditer(text.source.text, text.start, text.end):
+    def _report_stray_marks(self, text: Span) -> None:
+        for match in _MARKS_IN_TEXT.finditer(text.source.text, text.start, text.end):
             if match[1]:
+                escape, advice = Span(text.source, *match.span()), "a text is one line; for a backslash, write `\\\\`"
+                self._found.append(Diagnostic("stray-character", f"{escape.quoted} means nothing", escape, advice))
+                return
+            if match[2]:
                 brace, advice = Span(text.source, *match.span()), f"end the formula with `}}`; {_PLAIN_BRACE}"
                 self._found.append(Diagnostic("bad-formula-in-text", "this `{` is never closed", brace, advice))
                 return

@@ -19,6 +19,7 @@ from turnwright.engine.runtime.muster import DEFAULT_TACTICS
 from turnwright.engine.state import Combatant, Fight, Position
 from turnwright_dsl.model.rules import Level
 from turnwright_dsl.model.ruleset import Ruleset
+from turnwright_dsl.model.starting import StartingOrder
 from turnwright_dsl.model.terms import Term, Variable
 from turnwright_dsl.source import Span
 
@@ -38,7 +39,7 @@ class Program:
         try:
             tables, singles = _emit_all(u)
             names = u.code.run(_optimised(u, tables["positions"]))
-            self.starting_order = u.reads.starting_order(ruleset.fields.values())
+            self.starting_order = StartingOrder(ruleset.fields.values(), u.reads)
         except RecursionError:
             start = Span(ruleset.layer.source, 0, 0)
             raise RuleError(self.limits.exceeded("nesting", "these rules are nested too deeply", start)) from None

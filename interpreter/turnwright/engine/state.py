@@ -108,6 +108,7 @@ Position = Callable[["Fight"], Any]
 
 class Fight:
     __slots__ = (
+        "acting",
         "actor",
         "batch",
         "by_name",
@@ -203,6 +204,7 @@ class Fight:
         self.rule: Span | None = None
         self.fuel = program.limits.steps
         self.depth = 0
+        self.acting = 0  # actions under way, in rules that need to know
         self.unsettled = True  # a `whenever` may have something to say
         self.selecting = False
         self.setting_up = False

@@ -159,3 +159,18 @@ def test_a_kinds_own_formula_is_pointed_out_to_whoever_aims_at_it_from_the_top()
 )
 def test_a_house_rules_slips_get_the_right_advice(slip, advice):
     assert advice in refusal(house_rule, slip).help
+
+
+@pytest.mark.parametrize(
+    ("ruling", "hp"), [("", None), ("keep stat hp from frail", 10), ("keep stat hp from tough", 20)]
+)
+def test_two_house_rules_that_restate_one_attribute_clash(write, ruling, hp):
+    write("base", body="stat hp starts 5")
+    write("frail", "base", "extend stat hp starts 10, min 0")
+    write("tough", "base", "extend stat hp starts 20, max 30")
+    path = write("both", "frail, tough", ruling)
+    if hp is None:
+        assert refusal(load_rules, path).code == "clash"
+    else:
+        field = load_rules(path).checked.fields["hp"]
+        assert (field.starts.value, field.minimum.value, field.maximum.value) == (hp, 0, 30)

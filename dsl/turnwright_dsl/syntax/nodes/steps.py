@@ -15,6 +15,10 @@ class Branch(Step):
     steps: Steps
     otherwise: Steps | Branch | None
 
+    @property
+    def else_steps(self) -> Steps:
+        return (self.otherwise,) if isinstance(self.otherwise, Branch) else self.otherwise or ()
+
 
 @node
 class ForEach(Step):

@@ -5,21 +5,18 @@ from collections.abc import Iterator
 
 from turnwright.engine.compile.code import Block, Expr
 from turnwright.engine.compile.fields import store
-from turnwright.engine.compile.hooks import events_of, fire
-from turnwright.engine.compile.statuses import starting_stats
+from turnwright.engine.compile.hooks import all_parts, events_of, fire
+from turnwright.engine.compile.statuses import scope_of, starting_stats
 from turnwright.engine.compile.unit import ME, THIS, F, Scope, Unit
 from turnwright.engine.layout import Identifier
 from turnwright.engine.runtime import announce, values
 from turnwright.engine.state import CANCELLED, RESOLVED, RESOLVING, UNDER_WAY, WAITING
 from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.rules import Action, Cost
+from turnwright_dsl.model.steps import Offer
 
 TRIGGER, FREE = Identifier("trigger"), Identifier("free")
 _HOLDERS = {"combatant": "me", "side": "me.side", "fight": "f"}
-
-
-def scope_of(u: Unit, action: Action) -> Scope:
-    return u.scope((action.me, ME), (action.this, THIS))
 
 
 def answering(u: Unit, action: Action, trigger: object = TRIGGER) -> Iterator[Expr]:
@@ -109,6 +106,13 @@ def _unless_cancelled(u: Unit, before: Block, rest: Block) -> Block:
     return before + u.code.when([u.code.expr("this.stage != CANCELLED", CANCELLED=CANCELLED)] if before else [], rest)
 
 
+def _under_way(u: Unit, body: Block) -> Block:
+    """An offer that answers no action may still be made inside one, and must be able to tell."""
+    if u.memo("unprompted offers", lambda: any(isinstance(each, Offer) and not each.trigger for each in all_parts(u))):
+        body = u.code.block("f.acting += 1\nBODY\nf.acting -= 1", BODY=body)
+    return u.guarded(body)
+
+
 def performer(u: Unit, action: Action) -> Identifier:
     """Declares, pays, and then waits or resolves. Costs and `waits` are read once, before anything is paid."""
     code, scope = u.code, scope_of(u, action)
@@ -138,9 +142,8 @@ def performer(u: Unit, action: Action) -> Identifier:
             + tallies
             + _unless_cancelled(u, paying + _fire(u, action, "is paid"), outcome)
         )
-        return u.guarded(
-            reading + starting_stats(u, action) + _unless_cancelled(u, _fire(u, action, "is declared"), paid)
-        )
+        declared = _unless_cancelled(u, _fire(u, action, "is declared"), paid)
+        return _under_way(u, reading + starting_stats(u, action) + declared)
 
     return code.function(("perform", action), "perform", [F, ME, THIS, FREE, "offered"], body, action.span)
 
@@ -195,7 +198,7 @@ def resolver(u: Unit, action: Action) -> Identifier:
             this.stage = UNDER_WAY
         """
         start = u.code.block(template, WAITING=WAITING, UNDER_WAY=UNDER_WAY, ALL_BUT=values.all_but)
-        return start + u.guarded(_resolution(u, action))
+        return start + _under_way(u, _resolution(u, action))
 
     return u.code.function(("resolve", action), "resolve", [F, THIS], body, action.span)
 

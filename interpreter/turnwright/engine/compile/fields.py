@@ -84,7 +84,7 @@ def setter(u: Unit, field: Field, rising: bool = True) -> Identifier:
         template = "old = who.SLOT\nif value != old: CHANGED" if len(changed) > 1 else "CHANGED"
         return (
             _clamping(u, field, rising)
-            + _in_range(u, field, rising)
+            + in_range(u, field, rising)
             + arriving
             + code.block(template, SLOT=slot, CHANGED=changed)
         )
@@ -93,7 +93,10 @@ def setter(u: Unit, field: Field, rising: bool = True) -> Identifier:
     return code.function(("set", field, rising), "store", [F, _WHO, _VALUE, "cause"], body)
 
 
-def _in_range(u: Unit, field: Field, rising: bool = True) -> Block:
+def in_range(u: Unit, field: Field, rising: bool = True) -> Block:
+    """Holds `value` to the limit on numbers, so that none can grow from one step to the next."""
+    if field.type.item and field.type.item.sort in (Sort.WHOLE, Sort.MIXED, Sort.LIST):
+        return u.code.do(values.all_bounded, F, _VALUE)
     if field.type.sort is not Sort.WHOLE:
         return []
     limit = min(u.ruleset.limits.number, _LARGEST_SMALL_NUMBER)
@@ -106,7 +109,7 @@ def store(u: Unit, field: Field, owner: object, value: Expr, cause: str) -> Bloc
     if field.level not in ("action", "status"):
         rising = cause != "cost" or Read("moment") in _bounded_fields(u).get(field, ())
         return u.code.do(setter(u, field, rising), F, owner, value, cause)
-    body = u.code.block("value = VALUE", VALUE=value) + _in_range(u, field)
+    body = u.code.block("value = VALUE", VALUE=value) + in_range(u, field)
     if any(field in status.parameters for status in u.ruleset.statuses.values()):
         body += u.announce(announce.status_changes, owner, field, _VALUE)
     return (
@@ -128,7 +131,8 @@ def after_write(u: Unit, cause: Cause, who: Expr | None) -> Block:
     for watch, reads in _watched(u).items():
         if not any(read.cause is cause or _same_field(read.cause, cause) for read in reads):
             continue
-        if who and watch.me and all(read.own for read in reads):
+        # A value that lasts only until the next step must not make the condition fail.
+        if who and watch.me and all(read.own for read in reads) and not u.reads.can_fail(watch.condition):
             # It is about this combatant alone, so the others need no look unless its answer has changed.
             test = code.expr(
                 "HOLDS != WHO.SLOT", HOLDS=u.term(watch.condition, {watch.me: who}), WHO=who, SLOT=u.layout.watch(watch)

@@ -138,7 +138,9 @@ def _run(u: Unit, hook: Hook, owner: Expr, subject: Expr, previous: Expr) -> Blo
         return _call(u, hook, scope, heard if hook.mine else [])
     if hook.own:
         scope |= {holder.me: owner, holder.this: subject}
-        return code.when([u.term(hook.condition, scope, True)], u.steps(hook.steps, scope))
+        # Where nobody listens the steps may come to nothing, and the condition must still fail if it would.
+        idle = code.block("pass") if hook.condition and u.reads.can_fail(hook.condition) else []
+        return code.when([u.term(hook.condition, scope, True)], u.steps(hook.steps, scope) or idle)
     this, me = code.fresh("this"), code.fresh("me")
     scope |= {holder.this: code.value(this), holder.me: owner if hook.mine else code.value(me)}
     if isinstance(holder, Action):

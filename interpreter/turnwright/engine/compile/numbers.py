@@ -55,7 +55,10 @@ def rounded(u: Unit, term: t.Operation, scope: Scope) -> Expr:
         and exact.name == "/"
         and all(each.type.sort is Sort.WHOLE for each in exact.operands)
     ):
-        return u.code.expr(template, A=u.term(exact.operands[0], scope), B=u.term(exact.operands[1], scope))
+        if term.name == "round_nearest":
+            template = "(2 * A + (X := B)) // (2 * X)"  # The divisor may be a roll.
+        dividend, divisor = (u.term(each, scope) for each in exact.operands)
+        return u.code.expr(template, A=dividend, B=divisor, X=u.code.fresh())
     return u.code.expr(template, A=u.term(exact, scope), B=1)
 
 

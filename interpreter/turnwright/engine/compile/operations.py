@@ -8,7 +8,8 @@ from turnwright.engine.compile.numbers import binding, chained
 from turnwright.engine.compile.unit import F, Scope, Unit
 from turnwright.engine.runtime import values
 from turnwright_dsl.model import terms as t
-from turnwright_dsl.model.types import Sort
+from turnwright_dsl.model.reads import has_chance
+from turnwright_dsl.model.types import Sort, Type
 from turnwright_dsl.spelling import fold
 
 # A and B are the operands, X and Y are spare names, and any other hole is in _RUNTIME.
@@ -96,7 +97,7 @@ def emit_operation(u: Unit, term: t.Operation, scope: Scope) -> Expr:
             [(item, term.operands[0])],
             scope,
             scope,
-            lambda inner: contains(u, term.operands[1], inner[item], item.type.optional, scope),
+            lambda inner: contains(u, term.operands[1], inner[item], item.type, scope),
         )
     operands = [u.term(each, scope) for each in term.operands]
     constants = [each.value for each in operands if isinstance(each, ast.Constant)]
@@ -143,21 +144,21 @@ def emit_operation(u: Unit, term: t.Operation, scope: Scope) -> Expr:
     )
 
 
-def contains(u: Unit, items: t.Term, item: Expr, may_be_unknown: bool, scope: Scope) -> Expr:
+def contains(u: Unit, items: t.Term, item: Expr, type_: Type, scope: Scope) -> Expr:
     """Whether a list has an item, which must be a plain name or a constant."""
     code = u.code
-    known = [code.expr("A is not None", A=item)] if may_be_unknown else []
-    if isinstance(item, ast.Constant):
-        return code.expr("A in WALKED(f, B)", A=item, B=u.term(items, scope), **_RUNTIME)
-    if isinstance(items, t.Operation) and items.name in _IN_GROUP:
-        owner = u.term(items.operands[0], scope) if items.operands else None
-        return code.joined(ast.And(), [*known, code.expr(_IN_GROUP[items.name], A=item, B=owner)])
-    if isinstance(items, t.Operation) and items.name == "range":
-        low, high = (u.term(each, scope) for each in items.operands)
-        return code.joined(ast.And(), [*known, code.expr("LOW <= A <= HIGH", LOW=low, A=item, HIGH=high)])
-    if isinstance(items, t.Query) and items.way == "where":
-        within = contains(u, items.items, item, may_be_unknown, scope)
-        return code.joined(ast.And(), [within, u.term(items.body, {**scope, items.variable: item})])
-    if isinstance(items, t.Operation) and items.name == "list":
-        return code.expr("A in B", A=item, B=u.term(items, scope))
+    known = [code.expr("A is not None", A=item)] if type_.optional else []
+    # These never make the list, so they would roll its dice too seldom or too often.
+    if not (isinstance(item, ast.Constant) or has_chance(items)):
+        if isinstance(items, t.Operation) and items.name in _IN_GROUP:
+            owner = u.term(items.operands[0], scope) if items.operands else None
+            return code.joined(ast.And(), [*known, code.expr(_IN_GROUP[items.name], A=item, B=owner)])
+        if isinstance(items, t.Operation) and items.name == "range" and type_.sort is Sort.WHOLE:
+            low, high = (u.term(each, scope) for each in items.operands)
+            return code.joined(ast.And(), [*known, code.expr("LOW <= A <= HIGH", LOW=low, A=item, HIGH=high)])
+        if isinstance(items, t.Query) and items.way == "where":
+            within = contains(u, items.items, item, type_, scope)
+            return code.joined(ast.And(), [within, u.term(items.body, {**scope, items.variable: item})])
+        if isinstance(items, t.Operation) and items.name == "list":
+            return code.expr("A in B", A=item, B=u.term(items, scope))
     return code.expr("A in WALKED(f, B)", A=item, B=u.term(items, scope), **_RUNTIME)

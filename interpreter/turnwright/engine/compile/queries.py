@@ -10,18 +10,19 @@ from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.rules import Status
 from turnwright_dsl.records import descendants
 
+# No variable of the rules may be given one of these local names, since the function takes those by name.
 _COLUMN = """
     found = []
     for IT in items: found.append(BODY)
 """
 _EXTREME = """
-    best = top = None
+    found = top = None
     for IT in items:
         key = BODY
-        if best is None or {better}:
-            best = IT
+        if found is None or {better}:
+            found = IT
             top = key
-    return best
+    return found
 """
 _TEMPLATES = {
     "where": """

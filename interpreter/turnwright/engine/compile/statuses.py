@@ -1,13 +1,16 @@
 """Emitting the gaining and losing of statuses, and the coming and going of combatants."""
 
+import ast
+
 from turnwright.engine.compile.code import Block, Expr
-from turnwright.engine.compile.fields import after_write
+from turnwright.engine.compile.fields import after_write, in_range
 from turnwright.engine.compile.hooks import events_of, fire, is_standing, listeners
 from turnwright.engine.compile.unit import ME, THIS, F, Scope, Unit
 from turnwright.engine.layout import Identifier
 from turnwright.engine.runtime import announce, roster, timers, values
 from turnwright.engine.tally import SURVIVED, TIME_PRESENT
-from turnwright_dsl.model.rules import Shape, Status
+from turnwright_dsl.model.rules import Field, Shape, Status
+from turnwright_dsl.model.starting import StartingOrder
 from turnwright_dsl.model.steps import Duration
 
 
@@ -27,13 +30,21 @@ def lasting(u: Unit, duration: Duration, bearer: object, scope: Scope) -> Expr:
 
 def starting_stats(u: Unit, shape: Shape) -> Block:
     """A stat may start from another that is declared after it."""
-    scope, stats = u.scope((shape.me, ME), (shape.this, THIS)), u.reads.starting_order(shape.stats)
-    template = "this.SLOT = VALUE"
-    return [
-        line
-        for each in stats
-        for line in u.code.block(template, SLOT=u.layout.field(each), VALUE=u.term(each.starts, scope))
-    ]
+    body: Block = []
+    for each in StartingOrder(shape.stats, u.reads).fields:
+        body += _giving(u, each, u.term(each.starts, scope_of(u, shape)))
+    return body
+
+
+def scope_of(u: Unit, shape: Shape) -> Scope:
+    return u.scope((shape.me, ME), (shape.this, THIS))
+
+
+def _giving(u: Unit, field: Field, value: object) -> Block:
+    """The first value of one of an action's or status's own fields."""
+    checked = [] if isinstance(value, ast.Constant) else in_range(u, field)
+    template = "value = VALUE\nCHECKED\nthis.SLOT = value" if checked else "this.SLOT = VALUE"
+    return u.code.block(template, SLOT=u.layout.field(field), VALUE=value, CHECKED=checked)
 
 
 def applier(u: Unit, status: Status) -> Identifier:
@@ -50,12 +61,12 @@ def applier(u: Unit, status: Status) -> Identifier:
         """
         making = code.block(template, CLASS=u.layout.helds[status.key], LAPSED=timers.lapsed)
         for parameter, name in zip(status.parameters, names, strict=True):
-            making += code.block("this.SLOT = VALUE", SLOT=u.layout.field(parameter), VALUE=name)
+            making += _giving(u, parameter, name)
         coming = fire(u, events_of("status", [status.key], "comes up"), ME, THIS)
         applied = fire(u, events_of("status", [status.key], "is applied"), ME, THIS)
         told = u.announce(announce.applied, THIS, code.expr("given and given.text"))
         told += u.tally(u.sheet.applied[status.key])
-        scope = u.scope((status.me, ME), (status.this, THIS))
+        scope = scope_of(u, status)
         rest = told + u.steps(status.steps, scope) + applied if status.is_effect else _holding(u, status, told, applied)
         rest = code.when([code.expr("not this.gone and me.present")], rest) if coming else rest
         making += starting_stats(u, status)
@@ -67,8 +78,7 @@ def applier(u: Unit, status: Status) -> Identifier:
 
 def _holding(u: Unit, status: Status, told: Block, applied: Block) -> Block:
     code, slot = u.code, u.layout.held(status)
-    scope = u.scope((status.me, ME), (status.this, THIS))
-    counted = [lasting(u, each, ME, scope) for each in status.lasts if not is_standing(status, each)]
+    counted = [lasting(u, each, ME, scope_of(u, status)) for each in status.lasts if not is_standing(status, each)]
     timing = code.block("if given: START(f, this, given)", START=timers.start_timer)
     if counted:
         timing = code.block("for each in lastings: START(f, this, each)", START=timers.start_timer)
@@ -84,7 +94,8 @@ def _holding(u: Unit, status: Status, told: Block, applied: Block) -> Block:
     gain += _copies(u, status, 1)
     gain += timing + told + after_write(u, status, code.value(ME)) + applied
     if status.stacking == "refresh":
-        gain = code.block("for old in me.SLOT: REMOVE(f, old)", SLOT=slot, REMOVE=remover(u, status)) + gain
+        template = "for old in me.SLOT: REMOVE(f, old)\nif me.present: GAIN"
+        gain = code.block(template, SLOT=slot, REMOVE=remover(u, status), GAIN=gain)
     elif status.stacking == "ignore":
         gain = code.when([code.expr("not me.SLOT", SLOT=slot)], gain)
     elif status.stacking == "extend":

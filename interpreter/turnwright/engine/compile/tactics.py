@@ -10,12 +10,14 @@ from turnwright.engine.compile.fields import settling
 from turnwright.engine.compile.operations import contains
 from turnwright.engine.compile.unit import ME, F, Scope, Unit
 from turnwright.engine.layout import Identifier
-from turnwright.engine.runtime import announce, asking
+from turnwright.engine.runtime import announce, asking, values
 from turnwright.engine.runtime.muster import DEFAULT_TACTICS
 from turnwright.engine.state import CANCELLED, UNDER_WAY
 from turnwright_dsl.model import steps as s
 from turnwright_dsl.model import terms as t
+from turnwright_dsl.model.reads import has_chance
 from turnwright_dsl.model.rules import Action, Field, Tactics, Try
+from turnwright_dsl.model.types import Sort, Type
 
 
 class Occasion(NamedTuple):
@@ -78,7 +80,8 @@ def _attempt(u: Unit, line: Try, scope: Scope, occasion: Occasion, taking: Takin
             name = code.fresh()
             keep = code.block("DEED.SLOT = NAME", DEED=deed, SLOT=u.layout.field(parameter), NAME=name)
             fits = _fits(u, parameter, code.value(name), argument, own)
-            body = code.block("NAME = VALUE", NAME=name, VALUE=u.term(argument, scope)) + code.when([fits], keep + body)
+            value = _argument(u, parameter, u.term(argument, scope), own)
+            body = code.block("NAME = VALUE", NAME=name, VALUE=value) + code.when([fits], keep + body)
         template = """
             DEED = CLASS()
             DEED.actor = WHO
@@ -95,11 +98,20 @@ def _attempt(u: Unit, line: Try, scope: Scope, occasion: Occasion, taking: Takin
         return code.when(tests, making + body)
 
 
+def _argument(u: Unit, parameter: Field, value: Expr, scope: Scope) -> Expr:
+    items = parameter.domain.items if parameter.domain else None
+    return _as_listed(u, u.term(items, scope), value, parameter.type) if items else value
+
+
+def _as_listed(u: Unit, items: object, value: Expr, type_: Type) -> Expr:
+    return u.code.call(values.as_listed, F, items, value) if type_.sort in (Sort.TEXT, Sort.MIXED) else value
+
+
 def _fits(u: Unit, parameter: Field, value: Expr, argument: t.Term, scope: Scope) -> Expr:
     code, domain = u.code, parameter.domain
     tests = [code.expr("VALUE is not None", VALUE=value)] if argument.type.optional else []
     if domain and domain.items:
-        tests.append(contains(u, domain.items, value, False, scope))
+        tests.append(contains(u, domain.items, value, parameter.type.known, scope))
     for template, end in (("VALUE >= END", domain and domain.low), ("VALUE <= END", domain and domain.high)):
         if end:
             tests.append(code.expr(template, VALUE=value, END=u.term(end, scope)))
@@ -121,7 +133,8 @@ def _answerer(u: Unit, tactics: Tactics, question: str) -> Identifier:
             scope = u.scope((tactics.me, ME), (answer.choices, Identifier("choices")))
             # The referee is no combatant, and skips the lines that need one.
             needs_me = [code.expr("me is not None")] if t.mentions(answer, tactics.me) else []
-            fits = code.expr("(value := VALUE) in choices", VALUE=u.term(answer.value, scope))
+            value = _as_listed(u, scope[answer.choices], u.term(answer.value, scope), answer.value.type)
+            fits = code.expr("(value := VALUE) in choices", VALUE=value)
             lines += code.when([*needs_me, u.term(answer.condition, scope, True), fits], code.block("return value"))
         return lines + code.block("return choices[0]")
 
@@ -140,7 +153,9 @@ def offer(u: Unit, step: s.Offer, scope: Scope) -> Block:
     asks = u.mode.hosted or step.required
     wanted = sum(line.action.key in step.actions for tactics in u.ruleset.tactics.values() for line in tactics.tries)
     if not (asks or wanted):
-        return []
+        # Nobody would take it, but finding who is asked may roll dice or fail.
+        matters = has_chance(step.takers) or u.reads.can_fail(step.takers)
+        return code.block("NAME = TAKERS", NAME=code.fresh(), TAKERS=u.term(step.takers, scope)) if matters else []
     who, deed = code.fresh("who"), code.fresh("deed")
     trigger, only = u.term(step.trigger, scope), _only_item(step.takers) if wanted <= 1 and not step.sealed else None
     able = [code.expr("WHO.present", WHO=who)]
@@ -149,7 +164,8 @@ def offer(u: Unit, step: s.Offer, scope: Scope) -> Block:
 
     def taking(performer: object, chosen: Identifier) -> Block:
         # With no action around it, this one is the outermost, and `whenever` has its say before the next.
-        body = code.do(performer, F, who, chosen, step.free, True) + ([] if step.trigger else settling(u))
+        body = code.do(performer, F, who, chosen, step.free, True)
+        body += [] if step.trigger else code.when([code.expr("not f.acting")], settling(u))
         return body if only else body + code.block("break" if step.until_taken and not step.sealed else "continue")
 
     def for_each_taker(tests: list[Expr], body: Block) -> Block:

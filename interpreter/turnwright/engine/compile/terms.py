@@ -126,19 +126,18 @@ def _count(u: Unit, term: t.Count, scope: Scope) -> Expr:
     if term.counter.scope == "fight":
         return code.expr("OWNER.COUNT", OWNER=owner, COUNT=count)
     starts = u.layout.starts(term.counter.scope)
-    return code.expr(
-        "OWNER.COUNT if OWNER.AS_OF == f.STARTS else 0", OWNER=owner, COUNT=count, AS_OF=as_of, STARTS=starts
-    )
+    first, again = ("OWNER", "OWNER") if isinstance(owner, ast.Name) else ("(X := OWNER)", "X")
+    template = f"{again}.COUNT if {first}.AS_OF == f.STARTS else 0"
+    return code.expr(template, OWNER=owner, COUNT=count, AS_OF=as_of, STARTS=starts, X=code.fresh())
 
 
 def _dice(u: Unit, dice: t.Dice, scope: Scope) -> Expr:
     code = u.code
     count, sides = u.term(dice.count, scope), u.term(dice.sides, scope)
-    fixed = (
-        getattr(count, "value", None) if isinstance(count, ast.Constant) and isinstance(sides, ast.Constant) else None
-    )
+    fixed, faces = (each.value if isinstance(each, ast.Constant) else None for each in (count, sides))
     plain = not (dice.explodes or dice.keep or dice.success or u.mode.hosted or u.mode.events)
-    if plain and isinstance(fixed, int) and 0 <= fixed <= _MOST_UNROLLED_DICE:
+    is_sound = isinstance(faces, int) and 1 <= faces <= u.ruleset.limits.list_size
+    if plain and is_sound and isinstance(fixed, int) and 0 <= fixed <= _MOST_UNROLLED_DICE:
         total: Expr = count
         for _ in range(fixed):
             total = code.expr("FLOOR(f.random() * SIDES) + TOTAL", FLOOR=floor, SIDES=sides, TOTAL=total)

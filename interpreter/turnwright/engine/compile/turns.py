@@ -26,6 +26,8 @@ def emit_turns(u: Unit, positions: Positions, block: m.Turns, path: str, place: 
     unturned = scanning_cost(u, block) + settling(u) + _off_the_clock(u, block) + again
     body: Block = []
     if positions.closable:
+        # The `whenever` rules that a batch held back may end a scope.
+        body += code.block("if f.together: PRUNE(f)", PRUNE=selection.prune_batch)
         abandon = code.block("if f.together: END(f)", END=selection.end_together)
         body += code.when([code.expr("f.closing <= DEPTH", DEPTH=place.depth)], abandon + leave)
     body += _selecting(u, block, scanning_cost(u, block) + leave, settling(u) + again, place)

@@ -29,6 +29,8 @@ def _throw(
     limits = f.program.limits
     if count > limits.dice:
         raise Fault(limits.exceeded("dice", f"this rolls {count:,} dice"))
+    if sides > limits.list_size:
+        raise Fault(limits.exceeded("list_size", "this die has too many sides"))
     if sides < 1 + explodes:
         raise Fault(Diagnostic("bad-dice", f"this rolls a die with {sides} sides" + " that explodes" * explodes))
     dice = f"{max(count, 0)}d{sides}" + "!" * explodes + (f"k{'hl'[keep < 0]}{abs(keep)}" if keep else "")

@@ -26,6 +26,14 @@ class Column(NamedTuple):
     given: list[Located[object] | None]
 
 
+class Bound(NamedTuple):
+    """A field's `min` and `max`, as they first apply."""
+
+    level: str
+    slot: str
+    clamp: Callable[..., object]
+
+
 class Muster:
     """`rows` has each entrant with its tactics and the values for its slots, as far as those are known already."""
 
@@ -33,21 +41,20 @@ class Muster:
         ruleset, layout = program.ruleset, program.layout
         stats = read_stats(ruleset, entrants)
         values = [dict(layout.slots["combatant"].values()) for _ in entrants]
-        self.unknown: list[Column] = []
-        for field in program.starting_order:
+        self.steps: list[Column | Bound] = []
+        for field, bounded in program.starting_order.bounded_after.items():
             slot, given = layout.field(field), [each.get(field) for each in stats]
             known = [_known(ruleset, field, each) for each in given]
             if field.level != "combatant" or None in known:
-                self.unknown.append(Column(field, slot, program.start.get(field.key), given))
-                continue
-            for row, value in zip(values, known, strict=True):
-                row[slot] = value
+                self.steps.append(Column(field, slot, program.start.get(field.key), given))
+            else:
+                for row, value in zip(values, known, strict=True):
+                    row[slot] = value
+            self.steps += (Bound(each.level, layout.field(each), program.clamp[each.key]) for each in bounded)
         self.rows = [
             (each, tactics_key(ruleset, each.tactics), (*row.values(),))
             for each, row in zip(entrants, values, strict=True)
         ]
-        bounded = (field for field in program.starting_order if field.key in program.clamp)
-        self.bounded = [(field.level, layout.field(field), program.clamp[field.key]) for field in bounded]
 
 
 def _known(ruleset: Ruleset, field: Field, given: Located[object] | None) -> int | None:

@@ -10,7 +10,7 @@ from turnwright.engine.commands.words import Words
 from turnwright.engine.entrants import Entrant
 from turnwright.engine.faults import CommandError
 from turnwright.engine.runtime.announce import announce, started, values_of
-from turnwright.engine.runtime.muster import Muster
+from turnwright.engine.runtime.muster import Bound, Muster
 from turnwright.engine.state import Combatant, Fight, Side
 from turnwright.engine.tally import TIME_PRESENT
 from turnwright_dsl.diagnostics import Diagnostic
@@ -68,7 +68,13 @@ def _admit(f: Fight, muster: Muster, fights: list[Fight]) -> list[Combatant]:
     }
     f.setting_up = True
     faults: list[Diagnostic] = []
-    for field, slot, start, givens in muster.unknown:
+    for step in muster.steps:
+        if isinstance(step, Bound):
+            level, slot, clamp = step
+            for holder in () if faults else holders[level]:
+                setattr(holder, slot, clamp(f, holder, getattr(holder, slot)))
+            continue
+        field, slot, start, givens = step
         f.rule = field.span
         for index, holder in enumerate(holders[field.level]):
             given = givens[index] if field.level == "combatant" else None
@@ -82,9 +88,6 @@ def _admit(f: Fight, muster: Muster, fights: list[Fight]) -> list[Combatant]:
             setattr(holder, slot, value)
     if faults:
         raise CommandError(*dict.fromkeys(faults))
-    for level, slot, clamp in muster.bounded:
-        for holder in holders[level]:
-            setattr(holder, slot, clamp(f, holder, getattr(holder, slot)))
     for slot in f.program.arrival_slots:
         f.serial += 1
         for who in combatants:

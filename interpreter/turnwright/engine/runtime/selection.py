@@ -1,6 +1,7 @@
 """Picking what happens next, when the first key of an order has not settled it."""
 
 from collections.abc import Callable
+from itertools import dropwhile
 from typing import Any
 
 from turnwright.engine import events as e
@@ -122,12 +123,11 @@ def together(f: Fight, tied: list[Entry]) -> list[Entry]:
 
 def next_queued(f: Fight) -> Entry | None:
     """The next of the entries that go together, or else the next turn that was given out of order."""
-    while f.batch:
-        entry, f.batch = f.batch[0], f.batch[1:]
-        if entry[2].stage == WAITING if entry[2] else entry[1].present:
-            return entry
     if f.together:
-        end_together(f)
+        prune_batch(f)
+    if f.batch:
+        entry, f.batch = f.batch[0], f.batch[1:]
+        return entry
     while f.gifts:
         gift, f.gifts = f.gifts[0], f.gifts[1:]
         ban = f.program.turn_ban.get(gift.turn)
@@ -137,6 +137,13 @@ def next_queued(f: Fight) -> Entry | None:
             f.turn_name = gift.turn
             return GIVEN, gift.taker, None
     return None
+
+
+def prune_batch(f: Fight) -> None:
+    """Pass over those next in the batch that can no longer go, and end it if that leaves none."""
+    f.batch = tuple(dropwhile(lambda entry: entry[2].stage != WAITING if entry[2] else not entry[1].present, f.batch))
+    if not f.batch:
+        end_together(f)
 
 
 def end_together(f: Fight) -> None:

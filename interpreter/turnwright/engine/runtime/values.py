@@ -71,6 +71,14 @@ def bounded(f: Fight, number: _Number) -> _Number:
     return number
 
 
+def all_bounded(f: Fight, value: object) -> None:
+    if isinstance(value, tuple):
+        for item in walked(f, value):
+            all_bounded(f, item)
+    elif isinstance(value, int):
+        bounded(f, value)
+
+
 def sized(f: Fight, size: int) -> None:
     """Pay for a list or text before making it."""
     if size > f.program.limits.list_size:
@@ -97,7 +105,7 @@ def _extent(f: Fight, value: object) -> int:
     """Roughly how long a value is when shown, found without showing it."""
     if isinstance(value, tuple):
         return sum(_extent(f, item) for item in walked(f, value))
-    return len(show(value))
+    return len(show(bounded(f, value) if isinstance(value, int) else value))
 
 
 def comparable(value: object) -> object:
@@ -108,13 +116,19 @@ def same_text(first: object, second: object) -> bool:
     """Text matches whatever its case, and matches a combatant or side of that name."""
     if isinstance(first, str) or isinstance(second, str):
         return first == second or comparable(first) == comparable(second)
+    if isinstance(first, tuple) and isinstance(second, tuple):
+        return len(first) == len(second) and all(map(same_text, first, second))
     return first == second
 
 
 def position(f: Fight, items: Items, wanted: object) -> int | None:
-    if wanted in walked(f, items):
-        return items.index(wanted) + 1
-    return next((number for number, item in enumerate(items, 1) if same_text(item, wanted)), None)
+    return next((number for number, item in enumerate(walked(f, items), 1) if same_text(item, wanted)), None)
+
+
+def as_listed(f: Fight, items: Items, value: object) -> object:
+    """A text as the list spells it, if the list has it."""
+    number = None if value in items else position(f, items, value)
+    return items[number - 1] if number else value
 
 
 def whole_numbers(f: Fight, low: int, high: int) -> Items:

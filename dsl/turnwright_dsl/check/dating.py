@@ -1,0 +1,40 @@
+"""Which file first declared each name, since a later file's new name never changes what an earlier one means."""
+
+from collections.abc import Iterable, Iterator
+
+from turnwright_dsl.model.ruleset import Layer
+from turnwright_dsl.records import descendants
+from turnwright_dsl.source import Source
+from turnwright_dsl.syntax import nodes as n
+
+# Where a name is declared, and its key. The place is one of these, or else the key of an action, kind or status.
+Dated = tuple[str, str]
+TOP_LEVEL, ON_THE_CLOCK = "the top level", "the clock"
+
+
+def first_declared(layers: Iterable[Layer]) -> dict[Dated, Source]:
+    """A declaration counts even if a later file replaces it. The layers come parents first."""
+    found: dict[Dated, Source] = {}
+    for layer in layers:
+        for name in _names(layer.file.items, TOP_LEVEL):
+            found.setdefault(name, layer.source)
+    return found
+
+
+def _names(items: Iterable[n.Node], place: str) -> Iterator[Dated]:
+    for item in items:
+        match item:
+            case n.Labelled() | n.Extend() | n.Replace():
+                yield from _names([item.item], place)
+            case n.Option() | n.Field() | n.Formula() | n.Table() | n.Parameter():
+                yield place, item.name.key
+            case n.Declared():
+                shared = [key for _, key in _names(item.body, place)]
+                for signature in item.signatures:
+                    own = (each.name.key for each in signature.parameters or ())
+                    yield from ((signature.name.key, key) for key in (*own, *shared))
+            case n.Effect():
+                yield from _names(item.signature.parameters or (), item.signature.name.key)
+            case n.Each() | n.Turns() | n.Insert():
+                parts = descendants(item, n.Node)
+                yield from ((ON_THE_CLOCK, each.name.key) for each in parts if isinstance(each, n.Each | n.Clock))

@@ -1,0 +1,70 @@
+"""The order in which stored values start, and in which their bounds first apply."""
+
+from collections.abc import Iterable
+
+from turnwright_dsl.model.reads import Reads
+from turnwright_dsl.model.rules import Field
+from turnwright_dsl.model.terms import Term
+
+
+class StartingOrder:
+    """`fields` keep their own order, save that each comes after those that its start reads, and after their bounds.
+
+    `bounded_after` has, for each, the fields whose bounds can apply once it has started. A bound may be made from a
+    value that starts from the bounded one, and then it waits for that.
+    """
+
+    def __init__(self, fields: Iterable[Field], reads: Reads) -> None:
+        self._places, self._reads = {field: place for place, field in enumerate(fields)}, reads
+        self._for_start = {field: self._read_by(field.starts, *_domain_of(field)) for field in self._places}
+        self._for_bounds = {field: self._read_by(field.minimum, field.maximum) for field in self._places}
+        self._under_way: set[Field] = set()
+        self._bounds_seen: set[Field] = set()
+        self.bounded_after: dict[Field, list[Field]] = {}
+        for field in self._places:
+            self._start(field)
+        self.fields = list(self.bounded_after)
+        self._place_bounds()
+
+    def _read_by(self, *terms: Term | None) -> list[Field]:
+        read = {each.cause for term in terms if term for each in self._reads.of(term, None)}
+        return sorted((each for each in read if isinstance(each, Field) and each in self._places), key=self._place)
+
+    def _place(self, field: Field) -> int:
+        return self._places[field]
+
+    def _start(self, field: Field) -> None:
+        if field not in self.bounded_after and field not in self._under_way:
+            self._under_way.add(field)
+            for other in self._for_start[field]:
+                self._start_with_bounds(other)
+            self._under_way.remove(field)
+            self.bounded_after[field] = []
+
+    def _start_with_bounds(self, field: Field) -> None:
+        self._start(field)
+        if field not in self._bounds_seen:
+            self._bounds_seen.add(field)
+            for other in self._for_bounds[field]:
+                if self._under_way.isdisjoint(_reached(other, self._for_start)):
+                    self._start_with_bounds(other)
+
+    def _place_bounds(self) -> None:
+        """Each applies once all that it is made from has started, and after the bounds of those."""
+        positions = {field: position for position, field in enumerate(self.fields)}
+        needs = {field: _reached(field, self._for_bounds) for field in self.fields if field.minimum or field.maximum}
+        for field in sorted(needs, key=lambda each: len(needs[each])):
+            self.bounded_after[max(needs[field], key=positions.__getitem__)].append(field)
+
+
+def _domain_of(field: Field) -> tuple[Term | None, ...]:
+    return (field.domain.items, field.domain.low, field.domain.high) if field.domain else ()
+
+
+def _reached(field: Field, links: dict[Field, list[Field]]) -> set[Field]:
+    found, waiting = {field}, [field]
+    while waiting:
+        fresh = set(links[waiting.pop()]) - found
+        found |= fresh
+        waiting += fresh
+    return found
