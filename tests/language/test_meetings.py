@@ -166,7 +166,10 @@ def test_house_rule(case, tmp_path):
 
 @pytest.mark.parametrize(
     "value",
-    ["if(d2 = 1, me, me).count(turns this round)", "if(me in if(d2 = 1, first(foes), last(foes)).allies, 1, 0)"],
+    [
+        "if(d2 = 1, me, me).count(turns this round)",
+        "if(me in if(d2 = 1, first(foes) otherwise me, last(foes) otherwise me).allies, 1, 0)",
+    ],
 )
 def test_an_owner_is_rolled_for_once(value):
     body = f"stat x starts 0\nwhen my turn starts {{ set x to {value} }}"

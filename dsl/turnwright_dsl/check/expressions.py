@@ -1,8 +1,8 @@
-"""Checking expressions: literals and operators here, names in lookup.py and functions in functions.py."""
+"""Checking expressions: literals and operators. Names, members and functions have modules of their own."""
 
 from dataclasses import replace
 
-from turnwright_dsl.check import dice, functions, lookup
+from turnwright_dsl.check import dice, functions, lookup, members
 from turnwright_dsl.check.context import Context, wording
 from turnwright_dsl.check.lowering import (
     as_combatant,
@@ -53,7 +53,7 @@ def _check(expr: n.Expr, cx: Context) -> t.Term:
         case n.Call():
             return functions.call(expr, cx)
         case n.Member():
-            return lookup.member(expr, cx)
+            return members.member(expr, cx)
         case n.Unary(sign="not"):
             return operation(expr.span, TRUTH, "not", cx.typed(expr.operand, TRUTH))
         case n.Unary():

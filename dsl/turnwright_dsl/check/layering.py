@@ -1,13 +1,12 @@
 """Applying `extend`, `replace`, `drop`, `keep`, `before` and `after`, to make one list of a ruleset's files."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import filterfalse
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from turnwright_dsl.check.bodies import Body, Entry, without_label
 from turnwright_dsl.check.identity import Identity, advice_to_reach, identify
 from turnwright_dsl.check.report import RENAME, Abandoned, Mistake, Report
 from turnwright_dsl.diagnostics import Related
@@ -16,8 +15,6 @@ from turnwright_dsl.records import descendants
 from turnwright_dsl.spelling import fold, suggestion
 from turnwright_dsl.syntax import nodes as n
 
-Entry = n.Item | n.Step
-Change = Callable[[Any], Sequence[Entry]]
 _Part = TypeVar("_Part", bound=n.Node | tuple[n.Node, ...])
 _Attributes = tuple[n.Attribute, ...]
 _CHANGES = (n.Extend, n.Replace, n.Drop, n.Insert)
@@ -25,51 +22,6 @@ _NOT_INHERITED = "only what is inherited, or stands higher in this file, can be 
 _REPLACE_OR_EXTEND = "write `replace` before it to take the inherited one's place, or `extend` to have both count"
 _FLOW = ("each", "turns")
 _CHECKS_PER_FIELD = 20  # Each is compiled into several functions, whether or not any rule uses it.
-
-
-class Body:
-    """A list of entries that can find one quickly by its name."""
-
-    def __init__(self, entries: Sequence[Entry] = ()) -> None:
-        self.entries: list[Entry] = []
-        self._index: dict[tuple[str, str], dict[Entry, None]] = defaultdict(dict)
-        for entry in entries:
-            self.append(entry)
-
-    def append(self, entry: Entry) -> None:
-        self.entries.append(entry)
-        self._list(entry)
-
-    @property
-    def size(self) -> int:
-        """How many entries and steps of the flow a change must go through."""
-        flow = self._index["each", ""]
-        return len(self.entries) + sum(len(each.steps) for each in map(_bare, flow) if isinstance(each, n.Each))
-
-    def matching(self, wanted: Identity) -> list[Entry]:
-        return list(self._index[wanted.key])
-
-    def change(self, target: Entry, change: Change) -> None:
-        changed = change(target)
-        before, self.entries = self.entries, list(_swap(self.entries, target, changed))
-        # A change inside the flow makes new entries of all that holds it.
-        for entry in set(before).difference(self.entries):
-            for key, each in _keys(entry):
-                self._index[key].pop(each, None)
-        for entry in filterfalse(set(before).__contains__, self.entries):
-            self._list(entry)
-
-    def _list(self, entry: Entry) -> None:
-        for key, each in _keys(entry):
-            self._index[key][each] = None
-
-
-def _keys(entry: Entry) -> Iterator[tuple[tuple[str, str], Entry]]:
-    """Each entry is found by its name, by its label, and by the keyword alone."""
-    for each in _within(entry):
-        for identity in map(identify, dict.fromkeys((each, _bare(each)))):
-            yield identity.key, each
-            yield (identity.family, ""), each
 
 
 class Layering:
@@ -85,7 +37,7 @@ class Layering:
         with suppress(Abandoned):
             for layer in self._layers:
                 self._apply_layer(body, layer)
-        return tuple(map(_bare, body.entries))
+        return tuple(map(without_label, body.entries))
 
     def _apply_layer(self, body: Body, layer: Layer) -> None:
         self._layer = layer
@@ -116,7 +68,7 @@ class Layering:
         self._report.spend(body.size / 10, wanted.span)
         match item:
             case n.Extend():
-                body.change(target, lambda old: [self._extended(old, _bare(item.item), outer or wanted)])
+                body.change(target, lambda old: [self._extended(old, without_label(item.item), outer or wanted)])
             case n.Replace() if self._may_override(target, wanted, outer):
                 body.change(target, lambda old: [_relabelled(old, self._fresh(item.item, outer))])
             case n.Drop() if self._may_override(target, wanted, outer):
@@ -274,7 +226,7 @@ def _spelt(parameters: Sequence[n.Parameter] | None) -> list[str]:
 
 
 def _modified_by(entry: Entry) -> tuple[str, ...]:
-    modify = _bare(entry)
+    modify = without_label(entry)
     assert isinstance(modify, n.Modify)
     subject = modify.modified
     return tuple(each.key if each else "" for each in (subject.name, subject.member, subject.cost_of))
@@ -284,10 +236,6 @@ def attribute_keyword(attribute: n.Attribute) -> str:
     if isinstance(attribute, n.ValueAttribute | n.WordAttribute):
         return attribute.keyword
     return "from" if isinstance(attribute, n.Domain) else type(attribute).__name__.lower()
-
-
-def _bare(entry: Entry) -> Entry:
-    return entry.item if isinstance(entry, n.Labelled) else entry
 
 
 def _relabelled(old: Entry, new: Entry) -> Entry:
@@ -312,26 +260,3 @@ def _one_name_each(item: n.Item) -> Iterator[n.Item]:
         yield from (replace(item, signatures=(signature,)) for signature in item.signatures)
     else:
         yield item
-
-
-def _within(entry: Entry) -> list[Entry]:
-    """An entry and, since the flow's names are unique, every `each` and `turns` inside it."""
-    if not isinstance(_bare(entry), n.Each | n.Branch):
-        return [entry]
-    inner = descendants(_bare(entry), n.Step)
-    return [entry, *(each for each in inner if isinstance(each, n.Each | n.Turns) and each is not _bare(entry))]
-
-
-def _swap(entries: Sequence[Any], target: Entry, changed: Sequence[Entry]) -> Iterator[Any]:
-    for entry in entries:
-        if entry is target:
-            yield from changed
-        elif isinstance(entry, n.Labelled) and isinstance(entry.item, n.Each):
-            yield replace(entry, item=next(_swap([entry.item], target, changed)))
-        elif isinstance(entry, n.Each):
-            yield replace(entry, steps=tuple(_swap(entry.steps, target, changed)))
-        elif isinstance(entry, n.Branch):
-            steps = tuple(_swap(entry.steps, target, changed))
-            yield replace(entry, steps=steps, otherwise=tuple(_swap(entry.else_steps, target, changed)))
-        else:
-            yield entry

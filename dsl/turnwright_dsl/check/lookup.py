@@ -1,24 +1,18 @@
-"""What a name means: on its own, or after a dot."""
+"""What a name means on its own."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from turnwright_dsl.check import history
-from turnwright_dsl.check.catalogue import Outline, Symbol, Value, unknown
+from turnwright_dsl.check.catalogue import Symbol, Value, unknown
 from turnwright_dsl.check.context import Context
 from turnwright_dsl.check.dating import ON_THE_CLOCK, TOP_LEVEL
 from turnwright_dsl.check.lowering import (
-    as_combatant,
-    common_type,
     constant,
     operation,
     provided,
-    sound,
-    when_known,
 )
 from turnwright_dsl.check.report import Mistake
 from turnwright_dsl.model import terms as t
-from turnwright_dsl.model.rules import Field, Formula, Option, Shape
+from turnwright_dsl.model.rules import Field, Formula, Option
 from turnwright_dsl.model.types import COMBATANT, SIDE, TEXT, TRUTH, WHOLE, Sort, Type, list_of
 from turnwright_dsl.records import descendants
 from turnwright_dsl.referee import REFEREE
@@ -32,7 +26,7 @@ _CONSTANTS = {"yes": True, "no": False, "unknown": None}
 _EVERYWHERE = {"combatants": GROUP, "sides": list_of(SIDE)}
 _SINGULAR = {"fight": Sort.FIGHT, REFEREE: Sort.REFEREE, "turn": Sort.TURN}
 # The built-in properties of each sort of value: their operation and type.
-_PROPERTIES: dict[Sort, dict[str, tuple[str, Type]]] = {
+PROPERTIES: dict[Sort, dict[str, tuple[str, Type]]] = {
     Sort.COMBATANT: {
         "side": ("side", SIDE),
         "name": ("name", TEXT),
@@ -52,7 +46,7 @@ def bare(name: n.Name, cx: Context) -> t.Term:
         return replace(cx.locals[name.key], span=name.span)
     if found := declared(name, cx):
         symbol, is_older = found
-        if (is_older or not _is_built_in(name, cx)) and (cx.me or not _means_clock(symbol, name, cx)):
+        if (is_older or not _is_built_in(name, cx)) and (cx.me or not means_clock(symbol, name, cx)):
             return read_own(symbol.get(name.span), name.span, None, cx)
     if term := _built_in(name, cx):
         return term
@@ -80,7 +74,7 @@ def bare_names(expr: n.Expr) -> list[n.Name]:
     return [each for each in parts if isinstance(each, n.Name) and each not in attached]
 
 
-def _means_clock(symbol: Symbol[Value], name: n.Name, cx: Context) -> bool:
+def means_clock(symbol: Symbol[Value], name: n.Name, cx: Context) -> bool:
     """With nobody to read it for, a name that is both somebody's value and a `clock` means the clock."""
     if name.key not in cx.catalogue.clocks:
         return False
@@ -96,7 +90,7 @@ def _is_built_in(name: n.Name, cx: Context) -> bool:
 
 
 def _has_other_meaning(name: n.Name, cx: Context) -> bool:
-    return name.key in BUILT_IN_NAMES or name.key in _PROPERTIES[Sort.COMBATANT] or name.key in cx.catalogue.statuses
+    return name.key in BUILT_IN_NAMES or name.key in PROPERTIES[Sort.COMBATANT] or name.key in cx.catalogue.statuses
 
 
 def _built_in(name: n.Name, cx: Context) -> t.Term | None:
@@ -121,8 +115,8 @@ def _built_in(name: n.Name, cx: Context) -> t.Term | None:
         return cx.myself(span)
     if key == "side" and cx.side:
         return t.local(cx.side, span)
-    if key in _PROPERTIES[Sort.COMBATANT] or key in cx.catalogue.statuses:
-        return _built_in_member(cx.myself(span), name, span, cx)
+    if key in PROPERTIES[Sort.COMBATANT] or key in cx.catalogue.statuses:
+        return built_in_member(cx.myself(span), name, span, cx)
     return None
 
 
@@ -170,8 +164,10 @@ def read_own(value: Value, span: Span, arguments: Arguments, cx: Context) -> t.T
     read = value.reading if value.reading and cx.unmodified != plain.key else plain
     this = t.local(cx.outline.model.this, span) if cx.outline else None
     if isinstance(read, Field):
-        return _read(read, span, own_holder(read, span, cx), None, arguments, cx)
-    return _read(read, span, cx.myself(span) if isinstance(read, Formula) and read.me else None, this, arguments, cx)
+        return read_value(read, span, own_holder(read, span, cx), None, arguments, cx)
+    return read_value(
+        read, span, cx.myself(span) if isinstance(read, Formula) and read.me else None, this, arguments, cx
+    )
 
 
 def own_holder(field: Field, span: Span, cx: Context) -> t.Term | None:
@@ -191,16 +187,16 @@ def holder(field: Field, owner: t.Term) -> t.Term | None:
         return operation(owner.span, SIDE, "side", owner)
     if field.level != owner.type.sort.name.lower():
         message = f"`{field.name}` belongs to each {field.level}, and {owner.span.quoted} is {owner.type}"
-        raise Mistake("wrong-type", message, owner.span, f"put a {field.level} before the dot{_if_number(owner)}")
+        raise Mistake("wrong-type", message, owner.span, f"put a {field.level} before the dot{hint_if_number(owner)}")
     return owner
 
 
-def _if_number(owner: t.Term) -> str:
+def hint_if_number(owner: t.Term) -> str:
     is_number = owner.type.sort is Sort.WHOLE
     return "; a parameter is a number unless it says otherwise, as in `target in others`" if is_number else ""
 
 
-def _read(
+def read_value(
     read: Option | Field | Formula,
     span: Span,
     who: t.Term | None,
@@ -232,104 +228,15 @@ def check_arguments(
     return (*terms, *(constant(span, None) for _ in parameters[len(given) :]))
 
 
-def member(expr: n.Member, cx: Context) -> t.Term:
-    return _member_of(cx.term(expr.owner), expr, cx)
-
-
-def _member_of(owner: t.Term, expr: n.Member, cx: Context) -> t.Term:
-    sound(owner)
-    owner = as_combatant(owner)
-    if owner.type.optional:
-        return when_known([owner], lambda known: _member_of(known, expr, cx), is_test=expr.name.key == "has")
-    if owner.type.item:
-        each = t.Variable("it", owner.type.item)
-        body = _member_of(t.local(each, owner.span), expr, cx)
-        return t.Query(expr.span, list_of(body.type), "column", each, owner, body)
-    if term := _declared_member(owner, expr, cx):
-        return term
-    if expr.arguments and expr.name.key in history.FUNCTIONS:
-        return history.call(owner, expr.name, expr.arguments, expr.span, cx)
-    if not expr.arguments and (term := _built_in_member(owner, expr.name, expr.span, cx)):
-        return term
-    raise no_such_member(owner, expr.name, cx)
-
-
-def _declared_member(owner: t.Term, expr: n.Member, cx: Context) -> t.Term | None:
-    name, sort = expr.name, owner.type.sort
-    if sort in (Sort.ACTION, Sort.STATUS):
-        return _shape_member(owner, expr, cx)
-    symbol = cx.catalogue.values.get(name.key)
-    if symbol is None or sort not in (Sort.COMBATANT, Sort.SIDE, Sort.FIGHT):
-        return None
-    if sort is Sort.FIGHT and _means_clock(symbol, name, cx):
-        return None
-    is_built_in = name.key in _PROPERTIES[sort] or name.key in history.FUNCTIONS
-    if is_built_in and not cx.catalogue.predates(TOP_LEVEL, name):
-        return None
-    value = symbol.get(name.span)
-    read = value.reading or value.plain
-    if isinstance(read, Formula) and read.me and sort is not Sort.COMBATANT:
-        message = f"`{read.name}` belongs to each combatant, not to {owner.type}"
-        raise Mistake("wrong-type", message, owner.span, "put a combatant before the dot")
-    return _read(read, expr.span, holder(read, owner) if isinstance(read, Field) else owner, None, expr.arguments, cx)
-
-
-def shapes_with(owner: t.Term, name: n.Name, cx: Context) -> Iterator[tuple[Outline[Shape], Value]]:
-    for outline in cx.catalogue.outlines(owner.type, name.span):
-        if symbol := outline.values.get(name.key):
-            cx.catalogue.report.spend(1, name.span)
-            yield outline, symbol.get(name.span)
-
-
-def _shape_member(owner: t.Term, expr: n.Member, cx: Context) -> t.Term | None:
-    """A value of an action or status. Where only some of a kind's actions have it, it is unknown for the others."""
-    found = list(shapes_with(owner, expr.name, cx))
-    if not found:
-        return None
-    span, this = expr.span, t.Variable("this", owner.type)
-    subject = t.local(this, owner.span)
-    me = operation(span, COMBATANT, "actor" if owner.type.sort is Sort.ACTION else "bearer", subject)
-    reads = []
-    for _, value in found:
-        read = value.reading or value.plain
-        reads.append(_read(read, span, subject if isinstance(read, Field) else me, subject, expr.arguments, cx))
-    type_ = common_type(reads)
-    complete = len(found) == len(owner.type.members)
-    type_ = type_ if complete else type_.or_unknown
-    if isinstance(reads[0], t.Stored) and all(isinstance(each, t.Stored) for each in reads):
-        return t.Stored(span, type_, reads[0].field, owner)
-    tests = [t.IsAction(span, TRUTH, subject, frozenset([outline.model.key])) for outline, _ in found]
-    arms = tuple(zip(tests, reads, strict=True))
-    cases = t.Cases(span, type_, arms[:-1], reads[-1]) if complete else t.Cases(span, type_, arms, constant(span, None))
-    return t.Let(span, type_, this, owner, cases)
-
-
-def _built_in_member(owner: t.Term, name: n.Name, span: Span, cx: Context) -> t.Term | None:
+def built_in_member(owner: t.Term, name: n.Name, span: Span, cx: Context) -> t.Term | None:
     sort = owner.type.sort
-    if name.key in _PROPERTIES.get(sort, {}):
-        called, type_ = _PROPERTIES[sort][name.key]
+    if name.key in PROPERTIES.get(sort, {}):
+        called, type_ = PROPERTIES[sort][name.key]
         return operation(span, type_, called, *([] if sort in (Sort.FIGHT, Sort.TURN) else [owner]))
     if sort is Sort.COMBATANT and name.key in cx.catalogue.statuses:
         status = cx.catalogue.status(name, held=True).model
         return t.Holding(span, status.this.type.or_unknown, "foremost", status, owner)
     return _coordinate(name, span, cx) if sort is Sort.FIGHT else None
-
-
-def no_such_member(owner: t.Term, name: n.Name, cx: Context) -> Mistake:
-    sort = owner.type.sort
-    known = list(_PROPERTIES.get(sort, {}))
-    if sort in (Sort.ACTION, Sort.STATUS):
-        cx.catalogue.excuse(cx.catalogue.actions.values())
-        known += [
-            each.name.text
-            for outline in cx.catalogue.outlines(owner.type, name.span)
-            for each in outline.values.values()
-        ]
-    elif known and sort is not Sort.TURN:
-        known = [*(each.name.text for each in cx.catalogue.values.values()), *known, *history.FUNCTIONS]
-    message = f"{owner.span.quoted} is {owner.type}, which has no `{name.text}`"
-    advice = suggestion(name.text, known) or f"put a combatant, side, action or status first{_if_number(owner)}"
-    return Mistake("unknown-name", message, name.span, advice)
 
 
 def turn_key(name: n.Name, cx: Context) -> str:

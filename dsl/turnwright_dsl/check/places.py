@@ -1,6 +1,6 @@
 """What a step writes to."""
 
-from turnwright_dsl.check import lookup
+from turnwright_dsl.check import lookup, members
 from turnwright_dsl.check.catalogue import Value
 from turnwright_dsl.check.context import Context
 from turnwright_dsl.check.lowering import as_combatant, sound
@@ -25,7 +25,7 @@ def place(expr: n.Expr, cx: Context, *, is_read: bool = False) -> tuple[Field, t
         sound(owner)
         one = t.Constant(owner.span, owner.type.item or owner.type, None)
         if one.type.sort in (Sort.ACTION, Sort.STATUS):
-            if fields := [_writable(value, expr.name) for _, value in lookup.shapes_with(one, expr.name, cx)]:
+            if fields := [_writable(value, expr.name) for _, value in members.shapes_with(one, expr.name, cx)]:
                 _refuse_mixed(fields, expr.name)
                 return (max if is_read else min)(fields, key=lambda each: each.type.optional), owner
         elif symbol := cx.catalogue.values.get(expr.name.key):
