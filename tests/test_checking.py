@@ -96,3 +96,27 @@ def test_a_misspelt_or_missing_stat_does_not_hide_a_bad_number():
     people = "- {name: A, stats: {sped: 2}}\n- {name: B, count: 2, stats: {speed: 0}}\n- {name: C}\n"
     found = check_encounter(f"combatants:\n{people}", rules=parse_rules(DUEL))
     assert places(found) == [(2, "error", "unknown-name"), (3, "error", "bad-value"), (4, "error", "missing-stat")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "templates: {a: &a {side: x, side: y}}\ncombatants: [{<<: *a, name: Ann}]",
+        "templates: {a: &a {side: x}, b: &b {side: y}}\ncombatants: [{<<: *a, <<: *b, name: Ann}]",
+    ],
+)
+def test_a_key_that_is_repeated_through_a_merge_is_refused(text):
+    assert [each.code for each in check_encounter(text, rules=parse_rules(DUEL))] == ["repeated-key"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "turns more {\nturn extra once\norder by preferring speed = speed then listed # allow self-comparison: fine\n}",
+        'when my turn starts {\nif speed > 1 { say "a" }\n# allow self-comparison: meant\n'
+        'else if speed = speed {\nsay "b"\n}\n}',
+    ],
+)
+def test_an_allowance_still_holds_once_the_file_is_formatted(text):
+    assert [each.code for each in check_rules(DUEL + text.replace("# allow", "#"))] == ["self-comparison"]
+    assert check_rules(DUEL + text) == check_rules(format_rules(DUEL + text)) == []

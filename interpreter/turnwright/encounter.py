@@ -46,6 +46,8 @@ class Encounter:
 
     def stopping_after(self, clock: str, count: int) -> "Encounter":
         """The same encounter, stopped after this many of the outermost clock, or of `turns`."""
+        if type(count) is not int or count < 1:
+            raise TurnwrightError.of("bad-value", "the count to stop after must be a whole number, 1 or more")
         refuse_bad_stop(self.rules.checked, Located(clock))
         return replace(self, file=replace(self.file, stop_after=(Located(clock), count)))
 

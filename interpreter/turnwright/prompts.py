@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from turnwright.engine.commands.choices import command_for, highest_legal, legal_deeds
+from turnwright.engine.commands.choices import command_for, highest_legal, is_open_number, legal_deeds
 from turnwright.engine.commands.fields import Bindings
 from turnwright.engine.events import Plain
 from turnwright.engine.faults import RuleError, locating
@@ -105,6 +105,6 @@ def _cost(fight: Fight, deed: Deed, free: bool) -> dict[str, int]:
 
 def _parameter(fight: Fight, deed: Deed, parameter: Field, free: bool) -> Parameter:
     value = getattr(deed, fight.program.layout.field(parameter))
-    if type(value) is not int or (parameter.domain and parameter.domain.items):
+    if value is None or not is_open_number(parameter):
         return Parameter(parameter.name, plain(value))
     return Parameter(parameter.name, value, value, highest_legal(fight, deed, parameter, free))

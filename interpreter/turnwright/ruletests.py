@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from turnwright.engine.commands import referee
 from turnwright.engine.commands.actions import read_action
 from turnwright.engine.commands.answers import read_answer
+from turnwright.engine.commands.refusals import Refusal
+from turnwright.engine.commands.words import whole_number
 from turnwright.engine.compile.unit import Mode
 from turnwright.engine.entrants import Entrant, Located, Setup
 from turnwright.engine.events import Event
@@ -123,9 +125,9 @@ def _details(given: n.Given, keyword: str) -> tuple[Located[str], ...]:
 
 def _rolls(given: n.Given) -> Iterator[Located[int]]:
     for roll in _details(given, "rolls"):
-        if not roll.value.isdecimal():
+        if (face := whole_number(roll.value)) is None or face < 0:
             raise TurnwrightError.of("bad-roll", f"`{roll.value}` is not a face of any die", roll.span)
-        yield Located(int(roll.value), roll.span)
+        yield Located(face, roll.span)
 
 
 class _TestHost(Host):
@@ -166,6 +168,12 @@ class _TestHost(Host):
         """Take steps until one gives an answer. With no question, the fight is over."""
         while self._steps:
             step = self._steps[0]
+            if (
+                fight.outcome == "cut_off"
+                and isinstance(step, n.Expect | n.PassUntil)
+                and not self._is_unmet(fight, step)
+            ):
+                raise _failure("the fight never ended, and was cut off before this", step.span, _ending(fight))
             if isinstance(step, n.Play):
                 command = step.commands[self._progress]
                 self._expect_asked(fight, step.who, command.span, question)
@@ -187,6 +195,9 @@ class _TestHost(Host):
             self._progress = self._turn_seen = 0
         raise _Passed
 
+    def _is_unmet(self, fight: Fight, step: n.Expect | n.PassUntil) -> bool:
+        return not fight.program.read(fight, self._test.conditions[step.condition], {})
+
     def _advance(self, parts: int) -> None:
         self._progress += 1
         if self._progress == parts:
@@ -205,7 +216,7 @@ class _TestHost(Host):
     def _has_arrived(self, fight: Fight, step: n.TestStep, question: Question | None) -> bool:
         """`pass until` and `expect turns` both let everyone pass until they are met."""
         if isinstance(step, n.PassUntil):
-            if fight.program.read(fight, self._test.conditions[step.condition], {}):
+            if not self._is_unmet(fight, step):
                 return True
             if question is None:
                 raise _failure(f"{step.condition.span.quoted} never came true", step.condition.span, _ending(fight))
@@ -257,6 +268,14 @@ class _TestHost(Host):
                 read_answer(question, command)
         except CommandError as refusal:
             said = refusal.diagnostics[0].message
+            is_slip = refusal.diagnostics[0].code == "unknown-name" or (
+                isinstance(refusal, Refusal) and refusal.is_slip
+            )
+            if is_slip and not step.saying:
+                advice = 'mend the spelling or, if that is the point, add `, saying "..."`'
+                raise _failure(
+                    f"this is refused only for a name that means nothing: {said}", command.span or step.span, advice
+                ) from None
             if step.saying and fold(n.spelling_of(step.saying)) not in fold(said):
                 raise _failure(
                     f"expected a refusal saying {step.saying.span.text}, but it says: {said}", step.saying.span

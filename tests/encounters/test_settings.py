@@ -48,3 +48,25 @@ def test_a_setting_that_has_no_place_is_refused(text, code):
 
 def test_an_added_line_ends_as_the_others_do():
     assert with_encounter_setting("rules: a\r\ntitle: b\r\n", "seed", 1) == "rules: a\r\nseed: 1\r\ntitle: b\r\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "key", "after"),
+    [
+        ("stop-after: {round: 3}", "stop_after.round", "stop-after: {round: 1}"),
+        ("seed: &s # lucky\n  7\n", "seed", "seed: &s # lucky\n  1\n"),
+        ("options: &o # note\n  {a: 2}\n", "options.b", "options: &o # note\n  {b: 1, a: 2}\n"),
+        ("t: &b {seed: 2}\n<<: *b\n", "seed", "seed: 1\nt: &b {seed: 2}\n<<: *b\n"),
+        ("rules: a\rtitle: b\r", "seed", "rules: a\rseed: 1\rtitle: b\r"),
+        ("rules: a\n# who\ncombatants: []\n", "seed", "rules: a\nseed: 1\n# who\ncombatants: []\n"),
+        ("# heading\ntitle: b\n", "seed", "# heading\nseed: 1\ntitle: b\n"),
+    ],
+)
+def test_a_setting_leaves_its_neighbours_as_they_were(before, key, after):
+    assert with_encounter_setting(before, key, 1) == after
+
+
+@pytest.mark.parametrize("key", ["combatants.0.name", "combatants", "options", "seed.x"])
+def test_a_setting_never_writes_over_several_values(key):
+    with pytest.raises(TurnwrightError, match="not a single value"):
+        with_encounter_setting("seed: 1\noptions: {a: 1}\ncombatants:\n- name: Ann\n", key, "x")

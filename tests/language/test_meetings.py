@@ -73,6 +73,14 @@ CASES = {
         "stat b starts a\nstat a starts 10, max cap\nstat cap starts 9, max 5",
         "expect A.b = 5",
     ),
+    "a starting value draws from a deck that is declared after it": (
+        "stat hand starts [draw(cards), draw(cards)]\ndeck cards holds 1 to 6",
+        "expect count(cards) = 2",
+    ),
+    "bounds that are made from one another both hold": (
+        "stat a starts 10, max b\nstat b starts 10, max min(a, 3)",
+        "expect A.a = 3 and A.b = 3",
+    ),
     "a bound may be made from what starts from the bounded": (
         "stat top starts hp - 1\npool hp starts 10, max top",
         "expect A.top = 9 and A.hp = 9",
@@ -142,6 +150,35 @@ PARENTS = {
         "status s { lasts for 1 rounds }",
         "option rounds: long or short",
         "given C, statuses [s]\npass until round = 2\nexpect not C.has(s)",
+    ),
+    "a new action does not take a turn's name from the parent": (
+        "extend turns main { turn bonus once }\nforbid bonus\nformula taken = count(normal this round)",
+        "action bonus, normal",
+        "expect A.taken = 1\nexpect turns A, B",
+    ),
+    "new stats do not take `source`, a status or a trigger from the parent": (
+        "stat who in combatants, starts unknown\nstatus mark { when this is applied { set who to source } }\n"
+        "action hit { when this is paid { offer parry to foes } }\nformula marked = me.mark != unknown\n"
+        "reaction parry to hit { do { if hit is hit {\ncancel hit\napply mark\n} } }",
+        'stat source starts "magic"\nstat mark starts 0\noption hit: soft or hard',
+        'play A: "hit"\nplay B: "parry"\nexpect B.who = B and B.marked and not A.marked',
+    ),
+    "a new formula does not take an action's `name`, or a `provided`, from the parent": (
+        'stat hp starts 1\nstat said starts ""\naction hit { do { give turn to me, provided hp > 0 } }\n'
+        "when my hit is paid { set said to hit.name }",
+        'extend action hit {\nformula name = "zap"\nformula hp = 0\n}',
+        'play A: "hit"\nexpect A.said = "hit"\nexpect turns A, A',
+    ),
+    "a new clock does not take a stat from the parent's order": (
+        'stat speed starts count(combatants where it.name = name and name = "B")\n'
+        "extend turns main { order by highest speed }",
+        "extend turns main { clock speed = 0 }",
+        "expect turns B, A",
+    ),
+    "a new stat does not take a clock from the parent": (
+        "extend turns main { clock tick = 7 }\nformula now = fight.tick",
+        "stat tick per fight, starts 0",
+        "expect now = 7",
     ),
     "`replace modify` finds the one about the same cost": (
         "pool ap starts 9\naction jab, dash { costs ap: 3 }\nmodify ap cost of jab by -1\nmodify ap cost of dash by -1",
@@ -220,6 +257,35 @@ def test_a_fault_stops_a_run_and_a_simulated_fight_alike(body, code):
         list(encounter.run(1))
     assert raised.value.diagnostics[0].code == (code or "limit-exceeded")
     assert simulate(encounter, 2, seed=1).failed == 2
+
+
+def test_a_stat_that_is_read_through_a_list_before_it_starts_is_a_located_fault():
+    body = "action a {\nstat q starts 1\nrequires sum([this].q) < 3\n}\ntactics default { try a }"
+    with pytest.raises(TurnwrightError, match="has not started yet"):
+        events_of(body, "action")
+
+
+def test_a_parent_is_not_changed_by_a_file_that_it_does_not_extend(tmp_path):
+    (tmp_path / "other.rules").write_text(HEAD + "formula max(a, b) = 99")
+    (tmp_path / "base.rules").write_text(HEAD + FLOW + "formula larger = max(1, 2)")
+    text = f'language 1\nruleset "Both" extends other, base\ntest "t" {{\n{PAIR}expect larger = 2\n}}'
+    assert failures(parse_rules(text, folder=tmp_path)) == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "complaint"),
+    [
+        ("pass until fight.over", "cut off"),
+        ('refuse A: "hti B"', "means nothing"),
+        ('refuse A: "hit Bb"', "means nothing"),
+        ('refuse A: "gm leave Bb"', "means nothing"),
+        ('refuse A: "hit A"', None),
+        ('refuse A: "hti B", saying "no action"', None),
+    ],
+)
+def test_a_rule_test_does_not_pass_by_accident(lines, complaint):
+    found = failures(rules_of(f'action hit(target in others)\ntest "t" {{\n{PAIR}{lines}\n}}', limits=Limits(turns=20)))
+    assert [complaint in each for each in found] == [True] * bool(complaint)
 
 
 def test_a_text_shows_no_number_past_the_limit():

@@ -26,7 +26,7 @@ def test_wilsons_interval(hits, fights, low, high):
 
 def test_the_mean_of_one_to_a_hundred():
     # Their standard deviation is 29.0115, so the margin is 1.96 tenths of that.
-    assert ends(Length("rounds", dict.fromkeys(range(1, 101), 1)).mean) == (44.8139, 56.1861)
+    assert ends(Length("rounds", dict.fromkeys(range(1, 101), 1)).mean) == (44.7435, 56.2565)
 
 
 def test_a_paired_change():

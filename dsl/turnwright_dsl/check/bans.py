@@ -34,7 +34,7 @@ def check_ban(node: n.Forbid, holder: Outline[Status] | None, cx: Context) -> Ba
     actions: set[str] = set()
     turns: set[str] = set()
     for name in node.names:
-        if catalogue.is_group(name):
+        if catalogue.is_group_before_turn(name):
             actions |= catalogue.group(name)[1]
         elif (turn := catalogue.turn(name)) is not None:
             turns |= {turn} if turn else set(catalogue.ruleset.turn_names)

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from turnwright_dsl.check.dating import Dated
+from turnwright_dsl.check.dating import ACTIONS, Dates
 from turnwright_dsl.check.report import AlreadyReported, Mistake, Report
 from turnwright_dsl.diagnostics import Related
 from turnwright_dsl.model.rules import Action, Counter, Field, Formula, Option, Shape, Status
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.model.types import Sort, Type
-from turnwright_dsl.source import Source, Span
+from turnwright_dsl.source import Span
 from turnwright_dsl.spelling import suggestion
 from turnwright_dsl.syntax import nodes as n
 
@@ -71,7 +71,7 @@ class Outline(Generic[_Shape]):
 class Catalogue:
     ruleset: Ruleset
     report: Report
-    introduced: dict[Dated, Source]
+    dates: Dates
     values: dict[str, Symbol[Value]] = field(default_factory=dict)
     options: set[str] = field(default_factory=set)  # even those whose declaration is a mistake
     actions: dict[str, Outline[Action]] = field(default_factory=dict)  # with a stand-in for each kind that has none
@@ -84,12 +84,6 @@ class Catalogue:
     modifiers: dict[str, list[tuple[n.Modify, Outline[Status] | None]]] = field(default_factory=dict)
     counters: dict[Counter, None] = field(default_factory=dict)
     postponed: list[Callable[[], None]] = field(default_factory=list)
-    ranks: dict[Source, int] = field(default_factory=dict)  # parents before children
-
-    def predates(self, place: str, use: n.Name) -> bool:
-        """Whether a name was declared in this place by the file that uses it, or by one before that."""
-        declared = self.introduced.get((place, use.key))
-        return declared is not None and self.ranks[declared] <= self.ranks.get(use.span.source, len(self.ranks))
 
     def group(self, name: n.Name) -> tuple[str, frozenset[str]]:
         """The key that events and counters know an action or kind by, and the actions that it stands for."""
@@ -105,6 +99,10 @@ class Catalogue:
 
     def is_group(self, name: n.Name) -> bool:
         return name.key in self.groups or name.key.removesuffix("s") in ("action", "reaction")
+
+    def is_group_before_turn(self, name: n.Name) -> bool:
+        """Where either will do, an action comes before a turn of its name, unless the action is a later file's."""
+        return self.is_group(name) and (name.key not in self.turns or self.dates.predates(ACTIONS, name))
 
     def turn(self, name: n.Name) -> str | None:
         """The key of a turn's name: empty for any turn, and None if it names none."""

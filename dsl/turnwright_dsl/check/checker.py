@@ -9,7 +9,7 @@ from turnwright_dsl.check.bans import Ban, check_ban, turn_ban
 from turnwright_dsl.check.catalogue import Catalogue, Outline, Symbol, Value, unknown
 from turnwright_dsl.check.circles import refuse_circles, refuse_early_reads
 from turnwright_dsl.check.context import Context
-from turnwright_dsl.check.dating import first_declared
+from turnwright_dsl.check.dating import Dates
 from turnwright_dsl.check.expressions import check_expression
 from turnwright_dsl.check.flow import check_flow, declare_flow, excuse_stray_flow
 from turnwright_dsl.check.hooks import check_hook, check_reset, check_watch
@@ -43,7 +43,7 @@ def check(layer: Layer, limits: Limits, settings: Settings | None = None) -> Rul
     ranks = {each.source: rank for rank, each in enumerate(layers)}
     try:
         if not report.abandoned:
-            ruleset.catalogue = catalogue = Catalogue(ruleset, report, first_declared(layers), ranks=ranks)
+            ruleset.catalogue = catalogue = Catalogue(ruleset, report, Dates(layers))
             _Checker(catalogue, settings or {}).run()
     except Abandoned:
         pass

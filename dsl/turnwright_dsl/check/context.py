@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from turnwright_dsl.model.types import TRUTH, Type
 from turnwright_dsl.source import Span
 from turnwright_dsl.spelling import fold
 from turnwright_dsl.syntax import nodes as n
+
+_CHANCE = re.compile(r"\b(draw|random)\(")
 
 
 class Context(NamedTuple):
@@ -62,7 +65,11 @@ class Context(NamedTuple):
         return self._replace(me=outline.model.me, outline=outline)
 
     def assuming(self, condition: n.Expr | None, holds: bool = True) -> Context:
-        return self._replace(known=self.known | _shown_known(condition, holds)) if condition else self
+        if condition is None:
+            return self
+        # A second draw is not the one that was tested.
+        shown = {each for each in _shown_known(condition, holds) if not _CHANCE.search(each)}
+        return self._replace(known=self.known | shown)
 
     def myself(self, span: Span) -> t.Local:
         if self.me is None:

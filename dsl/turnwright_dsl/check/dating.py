@@ -1,6 +1,6 @@
-"""Which file first declared each name, since a later file's new name never changes what an earlier one means."""
+"""Which files declare each name, since a later file's new name never changes what an earlier one means."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from turnwright_dsl.model.ruleset import Layer
 from turnwright_dsl.records import descendants
@@ -9,16 +9,23 @@ from turnwright_dsl.syntax import nodes as n
 
 # Where a name is declared, and its key. The place is one of these, or else the key of an action, kind or status.
 Dated = tuple[str, str]
-TOP_LEVEL, ON_THE_CLOCK = "the top level", "the clock"
+TOP_LEVEL, ON_THE_CLOCK, ACTIONS = "the top level", "the clock", "the actions"
 
 
-def first_declared(layers: Iterable[Layer]) -> dict[Dated, Source]:
-    """A declaration counts even if a later file replaces it. The layers come parents first."""
-    found: dict[Dated, Source] = {}
-    for layer in layers:
-        for name in _names(layer.file.items, TOP_LEVEL):
-            found.setdefault(name, layer.source)
-    return found
+class Dates:
+    """A declaration counts even if a later file replaces it."""
+
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        self._sees = {layer.source: {each.source for each in layer.lineage()} for layer in layers}
+        self._declarers: dict[Dated, set[Source]] = {}
+        for layer in layers:
+            for name in _names(layer.file.items, TOP_LEVEL):
+                self._declarers.setdefault(name, set()).add(layer.source)
+
+    def predates(self, place: str, use: n.Name) -> bool:
+        """Whether a name is declared in this place by the file that uses it, or by one that it extends."""
+        declarers = self._declarers.get((place, use.key), set())
+        return not declarers.isdisjoint(self._sees.get(use.span.source, declarers))
 
 
 def _names(items: Iterable[n.Node], place: str) -> Iterator[Dated]:
@@ -31,6 +38,8 @@ def _names(items: Iterable[n.Node], place: str) -> Iterator[Dated]:
             case n.Declared():
                 shared = [key for _, key in _names(item.body, place)]
                 for signature in item.signatures:
+                    if item.keyword != "status":
+                        yield ACTIONS, signature.name.key
                     own = (each.name.key for each in signature.parameters or ())
                     yield from ((signature.name.key, key) for key in (*own, *shared))
             case n.Effect():

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from turnwright_dsl.check import dice, functions, lookup, members
 from turnwright_dsl.check.context import Context, wording
+from turnwright_dsl.check.dating import TOP_LEVEL
 from turnwright_dsl.check.lowering import (
     as_combatant,
     common_type,
@@ -19,6 +20,7 @@ from turnwright_dsl.check.lowering import (
 from turnwright_dsl.check.options import option_named, rounding, show_option
 from turnwright_dsl.check.report import Mistake
 from turnwright_dsl.model import terms as t
+from turnwright_dsl.model.rules import Option
 from turnwright_dsl.model.types import FRACTION, TEXT, TRUTH, WHOLE, Sort, join, list_of
 from turnwright_dsl.source import Span
 from turnwright_dsl.spelling import fold, suggestion
@@ -147,11 +149,16 @@ def membership(span: Span, item: t.Term, items: t.Term) -> t.Term:
     return operation(span, TRUTH, "in_text" if sorts & _TEXTUAL else "in", item, items)
 
 
+def _option_tested(name: n.Name, cx: Context) -> Option | None:
+    is_taken = lookup.is_built_in(name, cx) and not cx.catalogue.dates.predates(TOP_LEVEL, name)
+    return None if is_taken else option_named(name, cx)
+
+
 def _is(expr: n.Is, cx: Context) -> t.Term:
     name, catalogue = expr.name, cx.catalogue
     if wording(expr.subject) == "entry" and cx.lines is not None:
         return lookup.entry_is(name, expr.span, cx)
-    if isinstance(expr.subject, n.Name) and (option := option_named(expr.subject, cx)):
+    if isinstance(expr.subject, n.Name) and (option := _option_tested(expr.subject, cx)):
         words = [show_option(each) for each in option.choices]
         if name.key not in map(fold, words):
             message = f"the option `{option.name}` is never `{name.text}`"

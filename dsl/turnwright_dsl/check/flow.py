@@ -6,6 +6,7 @@ from itertools import groupby
 from turnwright_dsl.check import lookup
 from turnwright_dsl.check.catalogue import Symbol
 from turnwright_dsl.check.context import Context
+from turnwright_dsl.check.dating import ON_THE_CLOCK
 from turnwright_dsl.check.identity import identify
 from turnwright_dsl.check.lowering import constant, item_type, operation, provided, sound, wrong_type
 from turnwright_dsl.check.options import scope_key
@@ -128,12 +129,12 @@ def _block(node: n.Turns, outer: Context) -> f.Turns:
         if isinstance(clause, n.Clock):
             with catalogue.report:
                 clock = _clock(clause, cx)
-                # In its own block's order, a clock is what it would show for the entry being ranked.
-                cx = cx.binding(clock.name, clock.value)
     for clause in clauses:
         for key in clause.keys if isinstance(clause, n.Order) else ():
             with catalogue.report:
-                keys.append(_key(key, node, action, cx))
+                # In its own block's order, a clock is what it would show for the entry being ranked.
+                is_known = clock and catalogue.dates.predates(ON_THE_CLOCK, n.Name(key.span, clock.name))
+                keys.append(_key(key, node, action, cx.binding(clock.name, clock.value) if clock and is_known else cx))
     if not any(isinstance(clause, n.TurnLine | n.ResolveLine) for clause in clauses):
         advice = "add a line such as `turn normal once`"
         catalogue.report.add(

@@ -53,7 +53,10 @@ def _counter(function: str, during: n.During, level: Level, cx: Context) -> Coun
     scope = scope_key(during.scope, cx, "turn", "fight")
     if function == "spent":
         return Counter("spent", pool_named(during.counted, cx).key, scope, level)
-    if not cx.catalogue.is_group(during.counted) and (turn := cx.catalogue.turn(during.counted)) is not None:
+    if (
+        not cx.catalogue.is_group_before_turn(during.counted)
+        and (turn := cx.catalogue.turn(during.counted)) is not None
+    ):
         return Counter("turn", turn, scope, level)
     return Counter("action", cx.catalogue.group(during.counted)[0], scope, level)
 

@@ -12,6 +12,7 @@ from turnwright_dsl.check.report import RENAME, Abandoned, Mistake, Report
 from turnwright_dsl.diagnostics import Related
 from turnwright_dsl.model.ruleset import Layer
 from turnwright_dsl.records import descendants
+from turnwright_dsl.source import Source
 from turnwright_dsl.spelling import fold, suggestion
 from turnwright_dsl.syntax import nodes as n
 
@@ -31,13 +32,23 @@ class Layering:
         self._sees = {layer.source: {each.source for each in layer.lineage()} for layer in self._layers}
         self._layer = root
         self._ever_declared: set[tuple[str, str]] = set()
+        self._overruled: dict[tuple[str, str], set[Source]] = {}  # by name, the files whose word on it a `keep` voids
 
     def merge(self) -> tuple[Entry, ...]:
         body = Body()
         with suppress(Abandoned):
             for layer in self._layers:
+                self._read_keeps(layer)
+            for layer in self._layers:
                 self._apply_layer(body, layer)
         return tuple(map(without_label, body.entries))
+
+    def _read_keeps(self, layer: Layer) -> None:
+        for keep in (each for each in layer.file.items if isinstance(each, n.Keep)):
+            with self._report:
+                kept = self._sees[self._kept_parent(layer, keep).source]
+                if keep.reference.name:
+                    self._overruled[_aim(keep).key] = self._sees[layer.source] - kept - {layer.source}
 
     def _apply_layer(self, body: Body, layer: Layer) -> None:
         self._layer = layer
@@ -59,6 +70,8 @@ class Layering:
 
     def _apply(self, body: Body, item: n.Item, outer: Identity | None) -> None:
         wanted = _aim(item)
+        if outer is None and self._layer.source in self._overruled.get(wanted.key, ()):
+            return
         if isinstance(item, n.Field) and outer is None:
             self._report.spend(_CHECKS_PER_FIELD, wanted.span)
         if not isinstance(item, _CHANGES):
@@ -127,8 +140,10 @@ class Layering:
 
     def _restated(self, old: _Part | None, new: _Part | None, outer: Identity) -> _Part | None:
         """A part that an `extend` gives again takes the old one's place, as a `replace` would."""
-        first = old[0] if isinstance(old, tuple) else old
-        return new if new and (first is None or self._may_override(first, outer, None)) else old
+        if not (old and new):
+            return new or old
+        olds, news = ((part,) if isinstance(part, n.Node) else part for part in (old, new))
+        return new if _spelt(olds) == _spelt(news) or self._may_override(olds[0], outer, None) else old
 
     def _may_override(self, target: n.Node, wanted: Identity, outer: Identity | None) -> bool:
         """Whether this file's version wins. Over an unrelated file's, it takes the word of one that extends both."""
@@ -209,9 +224,11 @@ class Layering:
         raise Mistake("cannot-extend", f"{was} cannot be extended like this", wanted.span, advice, related)
 
     def _signature(self, old: n.Signature, new: n.Signature, outer: Identity) -> n.Signature:
-        # Two files may each repeat the parameters, only to show what their steps can use.
-        if _spelt(old.parameters) == _spelt(new.parameters):
-            return old
+        restated = {each.name.key for each in new.parameters or old.parameters or ()}
+        if lost := next((each.name for each in old.parameters or () if each.name.key not in restated), None):
+            message = f"these parameters leave out `{lost.text}`, which the inherited rules may use"
+            advice = "list it too, or `replace` the whole declaration"
+            raise Mistake("cannot-extend", message, new.span, advice, Related(lost.span, "declared here"))
         return replace(old, parameters=self._restated(old.parameters, new.parameters, outer))
 
     def _attributes(self, old: _Attributes, new: _Attributes, outer: Identity) -> _Attributes:
@@ -221,8 +238,8 @@ class Layering:
         return (*(each for each in old if each not in beaten), *winners)
 
 
-def _spelt(parameters: Sequence[n.Parameter] | None) -> list[str]:
-    return [fold(each.span.text) for each in parameters or ()]
+def _spelt(parts: Sequence[n.Node]) -> list[str]:
+    return [fold(each.span.text) for each in parts]
 
 
 def _modified_by(entry: Entry) -> tuple[str, ...]:

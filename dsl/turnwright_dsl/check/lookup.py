@@ -12,7 +12,7 @@ from turnwright_dsl.check.lowering import (
 )
 from turnwright_dsl.check.report import Mistake
 from turnwright_dsl.model import terms as t
-from turnwright_dsl.model.rules import Field, Formula, Option
+from turnwright_dsl.model.rules import Action, Field, Formula, Option, Shape, Status
 from turnwright_dsl.model.types import COMBATANT, SIDE, TEXT, TRUTH, WHOLE, Sort, Type, list_of
 from turnwright_dsl.records import descendants
 from turnwright_dsl.referee import REFEREE
@@ -46,7 +46,7 @@ def bare(name: n.Name, cx: Context) -> t.Term:
         return replace(cx.locals[name.key], span=name.span)
     if found := declared(name, cx):
         symbol, is_older = found
-        if (is_older or not _is_built_in(name, cx)) and (cx.me or not means_clock(symbol, name, cx)):
+        if (is_older or not is_built_in(name, cx)) and (cx.me or not means_clock(symbol, name, cx)):
             return read_own(symbol.get(name.span), name.span, None, cx)
     if term := _built_in(name, cx):
         return term
@@ -59,12 +59,17 @@ def declared(name: n.Name, cx: Context) -> tuple[Symbol[Value], bool] | None:
     catalogue, shape = cx.catalogue, cx.outline.model if cx.outline else None
     own = cx.outline.values.get(name.key) if cx.outline else None
     shared = catalogue.values.get(name.key)
-    knows_shared = shared is not None and catalogue.predates(TOP_LEVEL, name)
+    knows_shared = shared is not None and catalogue.dates.predates(TOP_LEVEL, name)
     if own and shape:
-        knows_own = any(catalogue.predates(place, name) for place in (shape.key, *getattr(shape, "kinds", ())))
+        knows_own = predates_in(shape, name, cx)
         if knows_own or not knows_shared:
             return own, knows_own
     return (shared, knows_shared) if shared else None
+
+
+def predates_in(shape: Shape, name: n.Name, cx: Context) -> bool:
+    kinds = shape.kinds if isinstance(shape, Action) else ()
+    return any(cx.catalogue.dates.predates(place, name) for place in (shape.key, *kinds))
 
 
 def bare_names(expr: n.Expr) -> list[n.Name]:
@@ -72,6 +77,12 @@ def bare_names(expr: n.Expr) -> list[n.Name]:
     parts = list(descendants(expr, n.Expr))
     attached = {each.name for each in parts if isinstance(each, n.Member | n.Call | n.Is)}
     return [each for each in parts if isinstance(each, n.Name) and each not in attached]
+
+
+def is_own(name: n.Name, cx: Context) -> bool:
+    """Whether a bare name means a value of the action or status that it stands in."""
+    found = declared(name, cx)
+    return bool(found and cx.outline and found[0] is cx.outline.values.get(name.key))
 
 
 def means_clock(symbol: Symbol[Value], name: n.Name, cx: Context) -> bool:
@@ -83,14 +94,19 @@ def means_clock(symbol: Symbol[Value], name: n.Name, cx: Context) -> bool:
     return read.level != "fight" if isinstance(read, Field) else isinstance(read, Formula) and read.me is not None
 
 
-def _is_built_in(name: n.Name, cx: Context) -> bool:
+def is_built_in(name: n.Name, cx: Context) -> bool:
     catalogue = cx.catalogue
     on_the_clock = name.key in catalogue.scopes or name.key in catalogue.clocks
-    return _has_other_meaning(name, cx) or (on_the_clock and catalogue.predates(ON_THE_CLOCK, name))
+    return _has_other_meaning(name, cx) or (on_the_clock and catalogue.dates.predates(ON_THE_CLOCK, name))
 
 
 def _has_other_meaning(name: n.Name, cx: Context) -> bool:
-    return name.key in BUILT_IN_NAMES or name.key in PROPERTIES[Sort.COMBATANT] or name.key in cx.catalogue.statuses
+    key, outline = name.key, cx.outline
+    if outline and outline.trigger and key == outline.trigger.key:
+        return True
+    if outline and isinstance(outline.model, Status) and key == "source":
+        return True
+    return key in BUILT_IN_NAMES or key in PROPERTIES[Sort.COMBATANT] or key in cx.catalogue.statuses
 
 
 def _built_in(name: n.Name, cx: Context) -> t.Term | None:
@@ -102,7 +118,7 @@ def _built_in(name: n.Name, cx: Context) -> t.Term | None:
         return operation(span, Type(Sort.ACTION, members=cx.catalogue.group(outline.trigger)[1]), "trigger", this)
     if outline and key == "source" and outline.model.this.type.sort is Sort.STATUS:
         return operation(span, COMBATANT, "source", t.local(outline.model.this, span))
-    is_taken = _has_other_meaning(name, cx) and not cx.catalogue.predates(ON_THE_CLOCK, name)
+    is_taken = _has_other_meaning(name, cx) and not cx.catalogue.dates.predates(ON_THE_CLOCK, name)
     if not is_taken and (term := _coordinate(name, span, cx)):
         return term
     if key in _CONSTANTS:

@@ -6,7 +6,15 @@ from turnwright_dsl.check import history
 from turnwright_dsl.check.catalogue import Outline, Value
 from turnwright_dsl.check.context import Context
 from turnwright_dsl.check.dating import TOP_LEVEL
-from turnwright_dsl.check.lookup import PROPERTIES, built_in_member, hint_if_number, holder, means_clock, read_value
+from turnwright_dsl.check.lookup import (
+    PROPERTIES,
+    built_in_member,
+    hint_if_number,
+    holder,
+    means_clock,
+    predates_in,
+    read_value,
+)
 from turnwright_dsl.check.lowering import (
     as_combatant,
     common_type,
@@ -54,8 +62,9 @@ def _declared_member(owner: t.Term, expr: n.Member, cx: Context) -> t.Term | Non
         return None
     if sort is Sort.FIGHT and means_clock(symbol, name, cx):
         return None
-    is_built_in = name.key in PROPERTIES[sort] or name.key in history.FUNCTIONS
-    if is_built_in and not cx.catalogue.predates(TOP_LEVEL, name):
+    others = cx.catalogue.statuses if sort is Sort.COMBATANT else cx.catalogue.clocks if sort is Sort.FIGHT else ()
+    is_built_in = name.key in PROPERTIES[sort] or name.key in history.FUNCTIONS or name.key in others
+    if is_built_in and not cx.catalogue.dates.predates(TOP_LEVEL, name):
         return None
     value = symbol.get(name.span)
     read = value.reading or value.plain
@@ -77,6 +86,8 @@ def shapes_with(owner: t.Term, name: n.Name, cx: Context) -> Iterator[tuple[Outl
 def _shape_member(owner: t.Term, expr: n.Member, cx: Context) -> t.Term | None:
     """A value of an action or status. Where only some of a kind's actions have it, it is unknown for the others."""
     found = list(shapes_with(owner, expr.name, cx))
+    if expr.name.key in PROPERTIES[owner.type.sort]:
+        found = found if any(predates_in(outline.model, expr.name, cx) for outline, _ in found) else []
     if not found:
         return None
     span, this = expr.span, t.Variable("this", owner.type)

@@ -95,7 +95,7 @@ def word_or_option(name: n.Name, cx: Context, read: Callable[[n.Name], str]) -> 
     """Read a word for which an option may stand. Every choice of the option must be good there."""
     rival = cx.catalogue.ruleset.options.get(name.key)
     # An option called `rounds` takes nothing from `for 2 rounds`, unless it offers words and is known there.
-    if rival and not (isinstance(rival.default, str) and cx.catalogue.predates(TOP_LEVEL, name)):
+    if rival and not (isinstance(rival.default, str) and cx.catalogue.dates.predates(TOP_LEVEL, name)):
         with suppress(Mistake):
             return read(name)
     option = option_named(name, cx)

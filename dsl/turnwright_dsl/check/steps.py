@@ -280,9 +280,8 @@ def _ask(node: n.Ask, cx: Context) -> s.Step:
 def _give(node: n.Give, cx: Context) -> list[s.Step]:
     turn = lookup.turn_key(node.name, cx) or next(iter(cx.catalogue.ruleset.turn_names))
     me = t.Variable("me", COMBATANT)
-    nearby = {*cx.locals, *(cx.outline.values if cx.outline else ())}
     for name in lookup.bare_names(node.provided) if node.provided else ():
-        if name.key in nearby:
+        if name.key in cx.locals or lookup.is_own(name, cx):
             message = f"`provided` is read later, for whoever takes the turn, and by then `{name.text}` is gone"
             advice = "test it now, in an `if` around this step; or keep it in a stat; the taker is `me`"
             raise Mistake("misplaced", message, name.span, advice)

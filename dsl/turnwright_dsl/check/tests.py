@@ -4,6 +4,7 @@ from turnwright_dsl.check.context import Context
 from turnwright_dsl.check.lowering import constant, operation
 from turnwright_dsl.check.options import option_to_set, read_option
 from turnwright_dsl.check.report import Mistake
+from turnwright_dsl.diagnostics import Related
 from turnwright_dsl.model.ruleset import Test
 from turnwright_dsl.model.terms import Term
 from turnwright_dsl.model.types import COMBATANT, TRUTH
@@ -15,6 +16,7 @@ from turnwright_dsl.syntax import nodes as n
 def check_test(node: n.Test, cx: Context) -> Test:
     report = cx.catalogue.report
     conditions: dict[n.Expr, Term] = {}
+    settings: dict[str, n.Name] = {}
     under_way = False
     for step in node.steps:
         with report:
@@ -22,7 +24,10 @@ def check_test(node: n.Test, cx: Context) -> Test:
                 raise Mistake(
                     "misplaced", "`set` and `given` come first in a test", step.span, "for a latecomer, use `gm join`"
                 )
-            if isinstance(step, n.Setting):
+            if isinstance(step, n.Given):
+                _check_given(step)
+            elif isinstance(step, n.Setting):
+                _refuse_repeat(step.name, settings)
                 read_option(option_to_set(step.name, cx), n.spelling_of(step.value), step.value.span)
             elif isinstance(step, n.Expect | n.PassUntil):
                 conditions[step.condition] = cx.steadily("a test's condition").typed(step.condition, TRUTH)
@@ -30,6 +35,25 @@ def check_test(node: n.Test, cx: Context) -> Test:
         for name in _introduced(step):
             cx = cx.binding(name, operation(step.span, COMBATANT, "named", constant(step.span, name)))
     return Test(n.spelling_of(node.title), node, conditions)
+
+
+def _check_given(given: n.Given) -> None:
+    sides = [n.Name(each.span, "side") for each in given.details if each.keyword == "side"]
+    for names in (sides, [each.name for each in given.stats or ()]):
+        seen: dict[str, n.Name] = {}
+        for name in names:
+            _refuse_repeat(name, seen)
+    if fold(n.spelling_of(given.who)) == REFEREE:
+        for part in (*(given.stats or ()), *(each for each in given.details if each.keyword in ("side", "statuses"))):
+            raise Mistake(
+                "misplaced", "the referee is no combatant", part.span, "`gm` takes only `rolls` and `answers`"
+            )
+
+
+def _refuse_repeat(name: n.Name, seen: dict[str, n.Name]) -> None:
+    if (first := seen.setdefault(name.key, name)) is not name:
+        related = Related(first.span, "first here")
+        raise Mistake("duplicate", f"`{name.text}` is given twice", name.span, "keep one of them", related)
 
 
 def _introduced(step: n.TestStep) -> list[str]:

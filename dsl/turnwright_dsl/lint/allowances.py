@@ -49,8 +49,12 @@ def allowances_in(layer: Layer, codes: Collection[str]) -> Iterator[Allowance]:
     end = next((item.span.end for item in layer.file.items if item.span.start > found[-1]), len(source.text))
     near = (item for item in layer.file.items if item.span.end >= start and item.span.start < end)
     last_lines: dict[int, int] = {}
+    orders: dict[int, range] = {}  # An order is one statement, which `fmt` spreads over several lines.
     for node in (each for item in near for each in descendants(item, n.Node)):
-        last_lines.setdefault(node.span.line, Span(source, node.span.end, node.span.end).line)
+        lines = range(node.span.line, Span(source, node.span.end, node.span.end).line + 1)
+        last_lines.setdefault(lines[0], lines[-1])
+        if isinstance(node, n.Order):
+            orders |= dict.fromkeys(lines[1:], lines)
     line = 0
     # Going backwards, `line` is that of the next rule, which a comment on a line of its own is about.
     for lexeme in reversed(list(scan(Span(source, start, end)))):
@@ -62,5 +66,5 @@ def allowances_in(layer: Layer, codes: Collection[str]) -> Iterator[Allowance]:
             # "# allow players to flee" is only a comment.
             if match["colon"] or code in codes or not rest:
                 first = line if lexeme.first else here.line
-                lines = range(first, last_lines.get(first, first) + 1)
+                lines = orders.get(first) or range(first, last_lines.get(first, first) + 1)
                 yield Allowance(here, code, rest if match["colon"] else "", lines)

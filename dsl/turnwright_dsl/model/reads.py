@@ -40,7 +40,7 @@ class Reads:
             match part:
                 case t.Let() if is_me(part.value):
                     aliases.add(part.variable)
-                case t.Stored() | t.Arrival():
+                case t.Stored() | t.Arrival() | t.Draw():
                     found.add(Read(part.field, part.field.level == "combatant" and is_me(part.owner)))
                 case t.Holding():
                     found.add(Read(part.status, is_me(part.bearer)))

@@ -6,6 +6,8 @@ from turnwright_dsl.model.reads import Reads
 from turnwright_dsl.model.rules import Field
 from turnwright_dsl.model.terms import Term
 
+_MOST_PASSES = 8
+
 
 class StartingOrder:
     """`fields` keep their own order, save that each comes after those that its start reads, and after their bounds.
@@ -25,6 +27,10 @@ class StartingOrder:
             self._start(field)
         self.fields = list(self.bounded_after)
         self._place_bounds()
+
+    def stands_alone(self, field: Field) -> bool:
+        """Whether a value for it can be had or judged before any other has started."""
+        return not self._for_start[field]
 
     def _read_by(self, *terms: Term | None) -> list[Field]:
         read = {each.cause for term in terms if term for each in self._reads.of(term, None)}
@@ -53,8 +59,13 @@ class StartingOrder:
         """Each applies once all that it is made from has started, and after the bounds of those."""
         positions = {field: position for position, field in enumerate(self.fields)}
         needs = {field: _reached(field, self._for_bounds) for field in self.fields if field.minimum or field.maximum}
+        circles: dict[frozenset[Field], list[Field]] = {}
         for field in sorted(needs, key=lambda each: len(needs[each])):
-            self.bounded_after[max(needs[field], key=positions.__getitem__)].append(field)
+            circles.setdefault(frozenset(needs[field]), []).append(field)
+        for needed, circle in circles.items():
+            # Where bounds are made from one another, each pass carries a change one link further.
+            passes = min(len(circle), _MOST_PASSES)
+            self.bounded_after[max(needed, key=positions.__getitem__)] += circle * passes
 
 
 def _domain_of(field: Field) -> tuple[Term | None, ...]:

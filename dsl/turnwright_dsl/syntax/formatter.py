@@ -52,7 +52,10 @@ def _pieces(source: Source) -> Iterator[_Piece]:
 
 
 def _with_braces_pulled_up(pieces: Iterator[_Piece]) -> Iterator[_Piece]:
-    """Joins `{` to its heading and `else` to its `}`. Comments that stood between go to the end of the joined line."""
+    """Joins `{` to its heading and `else` to its `}`. Comments that stood between go to the end of the joined line.
+
+    A comment on its own line is about the `else` below it, and so keeps that apart.
+    """
     comments: list[_Piece] = []
     previous = ""
     for piece in pieces:
@@ -61,7 +64,7 @@ def _with_braces_pulled_up(pieces: Iterator[_Piece]) -> Iterator[_Piece]:
             piece.breaks = max(piece.breaks, bool(comments))
             comments.append(piece)
             continue
-        if piece.key == "{" or (previous == "}" and piece.key == "else"):
+        if piece.key == "{" or (previous == "}" and piece.key == "else" and not any(each.breaks for each in comments)):
             piece.breaks = 0
         if piece.breaks:
             yield from comments
@@ -97,7 +100,7 @@ def _levels(lines: list[list[_Piece]]) -> list[int]:
         key = line[0].key
         if line[0].sort == "comment":
             continue
-        runs_on = brackets or int(previous in UNFINISHED or key == "else")
+        runs_on = brackets or int(previous in UNFINISHED or (key == "else" and previous != "}"))
         level = blocks + runs_on
         levels += [level] * (number - len(levels)) + [level - (key in ("}", ")", "]"))]
         for piece in line:

@@ -201,24 +201,28 @@ class _TreeBuilder:
         return Node(text, span)
 
     def _pairs(self, children: list[Node], in_braces: bool) -> Pairs:
-        own, inherited = Pairs(), Pairs()
+        own, inherited, has_merged = Pairs(), list[Pairs](), False
         for key, value in zip(children[::2], children[1::2], strict=True):
             if key.value == "<<" and not key.quoted:
+                if has_merged:
+                    self._report("repeated-key", "`<<` is given twice", key.span, "list both, as in `<<: [*a, *b]`")
+                has_merged = True
                 for merged in value.items or [value]:
                     if not isinstance(merged.value, Pairs):
                         advice = "write it like `<<: *goblin`, where `&goblin` marks keys and their values"
                         self._report("wrong-kind", "`<<` can only copy keys and their values", merged.span, advice)
-                    inherited += merged.pairs
+                    inherited.append(merged.pairs)
             elif in_braces and value.value is None and key.span and not _COLON.match(self._source.text, key.span.end):
                 advice = "put `:` and a space after a key; write numbers without commas; quote text that has a comma"
                 self._report("missing-colon", f"{key.span.quoted} is not a key with a value", key.span, advice)
             else:
                 own.append((key, value))
         taken = {fold(key.value) for key, _ in own if key.is_single}
-        for key, value in inherited:
-            if key.is_single and fold(key.value) not in taken:
-                taken.add(fold(key.value))
-                own.append((key, value))
+        for pairs in inherited:
+            # A key that one of these repeats stays repeated, to be reported.
+            fresh = [(key, value) for key, value in pairs if key.is_single and fold(key.value) not in taken]
+            taken.update(fold(key.value) for key, _ in fresh)
+            own += fresh
         return own
 
     def _span(self, event: Any) -> Span:

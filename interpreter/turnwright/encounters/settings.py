@@ -2,9 +2,11 @@
 
 import json
 import re
+from itertools import takewhile
 
 from turnwright.encounters.layout import is_json
 from turnwright.encounters.parsing import parse
+from turnwright.encounters.tidying import schema_key
 from turnwright.encounters.tree import Node, Pairs
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.limits import Limits
@@ -14,7 +16,7 @@ from turnwright_dsl.syntax.heading import unseen
 
 Value = str | int | bool
 
-_ANCHOR_OR_TAG = re.compile(r"(?:[&!]\S*\s*)*")
+_ANCHOR_OR_TAG = re.compile(r"(?:[&!]\S*\s*(?:#[^\r\n]*\s*)*)*")
 
 
 def encounter_setting(text: str, key: str) -> str | None:
@@ -30,19 +32,39 @@ def encounter_setting(text: str, key: str) -> str | None:
 
 def with_encounter_setting(text: str, key: str, value: Value) -> str:
     """The text with a value changed or added. Where the old one is a copy of an anchored one, the original stays."""
-    node, keys = _tree(text), tuple(key.split("."))
+    changed = _changed(_tree(text), tuple(key.split(".")), value)
+    if changed is None or encounter_setting(changed, key) != (value if isinstance(value, str) else json.dumps(value)):
+        message = f"`{key}` is not a single value that can be changed here"
+        raise TurnwrightError.of("wrong-kind", message, None, "edit the encounter's text")
+    return changed
+
+
+def _changed(node: Node, keys: tuple[str, ...], value: Value) -> str | None:
+    """None if that would write over a list or over several values."""
     place = _place(node)
     as_json = is_json(place.source)
     while keys and isinstance(node.value, Pairs):
         entry = f"{_spell(keys[0], as_json)}: {_nest(keys[1:], value, as_json)}"
         if place.text.startswith("*"):
             return _replaced(place, f"{{<<: {place.text}, {entry}}}")
-        own = Pairs(pair for pair in node.pairs if _place(pair[0]).start >= place.start)
+        own = _own_pairs(node, place)
         inner = _value(own, keys[0])
         if inner is None:
             return _with_entry(place, own, entry)
         node, place, keys = inner, _place(inner), keys[1:]
+    if node.items or node.pairs or (keys and node.is_single):
+        return None
     return _replaced(place, " " * (not place.text) + _nest(keys, value, as_json))
+
+
+def _own_pairs(node: Node, place: Span) -> Pairs:
+    """A pair that `<<` copies in is written before the mapping, or inside one of its values."""
+    own, reached = Pairs(), place.start
+    for key, value in node.pairs:
+        if _place(key).start >= reached:
+            own.append((key, value))
+            reached = _place(value).end
+    return own
 
 
 def _tree(text: str) -> Node:
@@ -55,7 +77,7 @@ def _tree(text: str) -> Node:
 
 
 def _value(pairs: Pairs, key: str) -> Node | None:
-    return next((value for name, value in pairs if name.is_single and fold(name.value) == fold(key)), None)
+    return next((value for name, value in pairs if name.is_single and schema_key(name.value) == schema_key(key)), None)
 
 
 def _place(node: Node) -> Span:
@@ -78,9 +100,14 @@ def _with_entry(mapping: Span, own: Pairs, entry: str) -> str:
         return text[:at] + entry + ", " * bool(mapping.text[1:-1].strip()) + text[at:]
     # An encounter opens with `rules`, which should stay first.
     at = next((name.span.start for name, _ in own if name.span and name.value != "rules"), mapping.start)
-    indent = text[text.rfind("\n", 0, at) + 1 : at].lstrip("\ufeff")
-    ending = "\r\n" if "\r\n" in text else "\n"
-    return text[:at] + entry + ending + indent + text[at:]
+    *above, indent = f"{text[:at]}?".splitlines(keepends=True)
+    indent = indent[:-1].lstrip("\ufeff")
+    start = at - len(indent)
+    # A comment above a key is about that key, unless it heads the file.
+    comments = sum(map(len, takewhile(lambda line: line.lstrip().startswith("#"), reversed(above))))
+    start -= comments if comments < start else 0
+    ending = next((each for each in ("\r\n", "\r") if each in text), "\n")
+    return text[:start] + indent + entry + ending + text[start:]
 
 
 def _nest(keys: tuple[str, ...], value: Value, as_json: bool) -> str:

@@ -5,12 +5,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from traceback import walk_tb
 
+from turnwright.engine.state import Deed, Held
 from turnwright_dsl.diagnostics import Diagnostic, Related, TurnwrightError
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.source import Span
 
 # Each compiled module keeps its spans under this name. A line number there is an index into them.
 SPANS = "rule_spans"
+# The checker trusts a test such as `target != unknown`, which a later step or hook can make untrue.
+BECAME_UNKNOWN = Diagnostic(
+    "may-be-unknown",
+    "a value here had become unknown",
+    help="test it again just before this; in a starting value, look for a stat that is read before it has started",
+)
 
 
 class CommandError(TurnwrightError):
@@ -62,10 +69,10 @@ def _diagnose(error: Exception, limits: Limits) -> Diagnostic | None:
         return Diagnostic("division-by-zero", "this divides by zero", help="guard it, as in `if(n = 0, 0, total / n)`")
     if isinstance(error, RecursionError):
         return too_deep(limits)
-    # The checker trusts a test such as `target != unknown`, which a later step or hook can make untrue.
-    if "NoneType" in str(error):
-        return Diagnostic("may-be-unknown", "a value here had become unknown", help="test it again just before this")
-    return None
+    if isinstance(error, AttributeError) and isinstance(error.obj, Deed | Held):
+        advice = "a condition or cost cannot use an action's own stats; make it a `formula`"
+        return Diagnostic("may-be-unknown", "this reads a value that has not started yet", help=advice)
+    return BECAME_UNKNOWN if "NoneType" in str(error) else None
 
 
 def too_deep(limits: Limits) -> Diagnostic:

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from turnwright.engine.commands.choices import opening_numbers
 from turnwright.engine.compile import actions, fields, selection, statuses, tactics
 from turnwright.engine.compile.code import Code
 from turnwright.engine.compile.flow import emit_flow
@@ -53,6 +54,7 @@ class Program:
         self.remove: dict[str, Function] = made["remove"]  # (held)
         self.possible: dict[str, Function] = made["possible"]  # (actor, trigger, free) -> whether any use may be legal
         self.legal: dict[str, Function] = made["legal"]  # (actor, deed, free) -> whether it is, given good arguments
+        self.fitting: dict[str, Function] = made["fitting"]  # (actor, deed) -> whether its arguments are good
         self.answer: dict[tuple[str, str], Function] = made["answer"]  # (asked, options) -> what tactics choose
         self.turn_ban: dict[str, Function] = made["turn_ban"]  # (combatant) -> whether the turn is forbidden
         self.proviso: dict[str, Function] = made["proviso"]  # (taker) -> whether a given turn happens
@@ -64,6 +66,9 @@ class Program:
         # (record, values) puts a value in each of its slots
         self.fill: dict[Level, Function] = made["fill"]
         self.turn_actions = turn_actions(u)
+        self.opening_numbers = {
+            each for action in ruleset.actions.values() for each in opening_numbers(action, u.reads)
+        }
         self.default_tactics = DEFAULT_TACTICS
         self.arrival_slots = [slot for each in ruleset.fields.values() if (slot := layout.arrival(each))]
 
@@ -107,6 +112,7 @@ def _emit_all(u: Unit) -> tuple[dict[str, Mapping[Any, Any]], dict[str, Identifi
         "remove": {key: statuses.remover(u, each) for key, each in ruleset.statuses.items()},
         "possible": {key: actions.possibility(u, each) for key, each in ruleset.actions.items()},
         "legal": {key: actions.legality(u, each) for key, each in ruleset.actions.items()},
+        "fitting": {key: actions.fitting(u, each) for key, each in ruleset.actions.items() if each.parameters},
         "answer": tactics.answerers(u),
         "turn_ban": {key: formula_function(u, each) for key, each in ruleset.turn_bans.items()},
         "proviso": u.provisos,

@@ -55,6 +55,12 @@ class Host:
         """A command, or None to let the ruleset's tactics, or the seed, decide."""
         return None
 
+    def sealing(self) -> None:
+        """A sealed offer begins."""
+
+    def revealing(self) -> None:
+        """Everyone has chosen, in the latest sealed offer."""
+
     def turn_started(self, fight: Fight, actor: Combatant) -> None:
         pass
 

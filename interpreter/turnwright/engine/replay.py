@@ -10,7 +10,7 @@ from turnwright.engine.program import Program
 from turnwright.engine.questions import ActionQuestion, Host, Question
 from turnwright.engine.running import new_fight
 from turnwright.engine.snapshots import Snapshot, restore, take
-from turnwright.engine.state import Combatant, Fight, Position
+from turnwright.engine.state import Fight, Position
 from turnwright_dsl.referee import is_ruling
 
 # A command, or None where the tactics or the seed were left to decide.
@@ -56,25 +56,26 @@ class ReplayHost(Host):
         self.replies = replies
         self.used = 0
         self.events_before = 0
-        self.secrets: dict[Combatant, int] = {}
+        self.secrets: list[list[int]] = []  # for each sealed offer that is open, the places of its replies
         self._steps = 0
 
     def answer(self, fight: Fight, question: Question) -> Located[str] | None:
         if question.kind == "draw" and not fight.real_dice:
             return None
-        sealed = isinstance(question, ActionQuestion) and question.sealed
-        if self.used - 1 in self.secrets.values():
-            # Within one sealed offer nothing happens between a choice and the question to the next person.
-            still_choosing = sealed and question.actor not in self.secrets and len(fight.log) == self.events_before
-            self.secrets = self.secrets if still_choosing else {}
         if self.used == len(self.replies):
             return self.when_out_of_replies(fight, question)
         reply = self.replies[self.used]
-        if sealed and question.actor and not is_ruling(reply or ""):
-            self.secrets[question.actor] = self.used
+        if isinstance(question, ActionQuestion) and question.sealed and not is_ruling(reply or ""):
+            self.secrets[-1].append(self.used)
         self.used, self.events_before = self.used + 1, len(fight.log)
         self._renew(fight)
         return None if reply is None else Located(reply)
+
+    def sealing(self) -> None:
+        self.secrets.append([])
+
+    def revealing(self) -> None:
+        self.secrets.pop()
 
     def when_out_of_replies(self, fight: Fight, question: Question) -> Located[str] | None:
         raise Unanswered(question)
@@ -132,7 +133,7 @@ def _run(moment: Moment, host: ReplayHost, fight: Fight, position: Position, *, 
         try:
             while True:
                 position = position(fight)
-                passed, used, host.secrets = passed + 1, host.used, {}
+                passed, used = passed + 1, host.used
         except Unanswered as unanswered:
             question = unanswered.question
         except FightOver:
@@ -145,5 +146,5 @@ def _run(moment: Moment, host: ReplayHost, fight: Fight, position: Position, *, 
         moment, unused = Moment(take(*at_safe_point)), 0
     else:
         unused = len(moment.replies) - host.used
-    secrets = tuple(host.secrets.values()) if question else ()
+    secrets = tuple(place for offer in host.secrets for place in offer) if question else ()
     return Pause(moment, fight, question, fight.log[host.events_before :], unused, secrets)

@@ -58,7 +58,7 @@ def _is_of(value: Any, type_: Type) -> bool:
     if value is None:
         return type_.optional
     if type_.item:
-        return type(value) is list and all(_is_of(item, type_.item) for item in value)
+        return type(value) is list and all(_is_of(item, type_.item.or_unknown) for item in value)
     if type_.sort in _TAGS:
         return type(value) is dict and _TAGS[type_.sort] in value
     return type(value) is _PYTHON_TYPES.get(type_.sort, type(value))

@@ -31,7 +31,7 @@ def rate(hits: int, fights: int) -> Estimate:
 
 def mean(total: int, squares: int, fights: int, divisor: int = 1) -> Estimate:
     """The mean of some values over `divisor`, from their sum and the sum of their squares."""
-    value, margin = total / fights, _Z * _standard_error(total, squares, fights)
+    value, margin = total / fights, _student(fights - 1) * _standard_error(total, squares, fights)
     return Estimate(value / divisor, (value - margin) / divisor, (value + margin) / divisor)
 
 
@@ -46,6 +46,20 @@ def change_of_rate(total: int, squares: int, fights: int, widest: int, divisor: 
     value = total / fights
     low, high = max(min(centre - margin, value), -widest), min(max(centre + margin, value), widest)
     return Estimate(value / divisor, low / divisor, high / divisor)
+
+
+def _student(freedom: int) -> float:
+    """Student's t in place of `_Z`, by Abramowitz and Stegun's series 26.7.5, which is poor below 3."""
+    if freedom < 3:
+        return 4.303 if freedom == 2 else 12.706
+    terms = (
+        _Z,
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
+    )
+    return float(sum(term / freedom**power for power, term in enumerate(terms)))
 
 
 def _standard_error(total: int, squares: int, fights: int) -> float:

@@ -35,6 +35,8 @@ class Length:
 
     def percentile(self, percent: int) -> int:
         """The least length that this share of the fights did not go past."""
+        if not 0 <= percent <= 100:
+            raise ValueError("a percentile is from 0 to 100")
         wanted, running = percent * sum(self.counts.values()), accumulate(self.counts.values())
         return next(length for length, so_far in zip(self.counts, running, strict=True) if 100 * so_far >= wanted)
 

@@ -51,7 +51,7 @@ def simulate(encounter: Encounter | FileName, fights: int = DEFAULT_FIGHTS, **ma
 
 def compare(
     encounter: Encounter | FileName,
-    other: Encounter | Rules | Mapping[str, object],
+    other: Encounter | FileName | Rules | Mapping[str, object],
     fights: int = DEFAULT_FIGHTS,
     *,
     label: str | None = None,
@@ -60,8 +60,11 @@ def compare(
     """Play an encounter and, on the same seeds, another: or the same one under other rules, or with other options."""
     base = _loaded(encounter)
     if isinstance(other, Mapping):
-        other = base.rules.with_options(other)
-    both, weights = [base, replace(base, rules=other) if isinstance(other, Rules) else other], (-1, 1)
+        other = replace(base, rules=base.rules.with_options(other))
+    elif isinstance(other, Rules):
+        options = {name.value: chosen.value for name, chosen in base.file.options}
+        other = replace(base, rules=other.with_options(options) if options else other)
+    both, weights = [base, _loaded(other)], (-1, 1)
 
     def conclude(summaries: list[Summary], contrasts: Sequence[Contrast]) -> Comparison:
         change = difference(both, summaries, weights, contrasts[0])
@@ -79,6 +82,8 @@ def sweep(
 ) -> Sweep:
     """Play the same seeds at each value of `what`: an option, `WHO.STAT`, or a stat alone for everyone."""
     base = _loaded(encounter)
+    if isinstance(values, str):
+        raise TurnwrightError.of("bad-value", "`values` must be a list of values, and not one text")
     tried = variants.default_values(base, what) if values is None else [*islice(values, variants.MOST_VALUES + 1)]
     encounters = variants.variants(base, what, tried)
     size = len(tried)

@@ -1,5 +1,6 @@
 """Tactics chosen by a host program: a name from the ruleset, `random`, or a function of its own."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
@@ -9,9 +10,10 @@ from turnwright.encounters.scripts import ScriptHost
 from turnwright.engine.entrants import Located
 from turnwright.engine.faults import RuleError
 from turnwright.engine.questions import Question
-from turnwright.engine.state import Combatant, Fight
+from turnwright.engine.state import Fight
 from turnwright.simulation.variants import members
 from turnwright_dsl.limits import Limits
+from turnwright_dsl.spelling import fold
 
 if TYPE_CHECKING:
     from turnwright.prompts import Choice, Prompt
@@ -29,8 +31,9 @@ def assign(file: EncounterFile, tactics: Tactics | None) -> tuple[EncounterFile,
         return file, {}
     chosen: dict[str, str | Chooser]
     if isinstance(tactics, Mapping):
-        groups = sorted(((members(file, who), each) for who, each in tactics.items()), key=lambda pair: -len(pair[0]))
-        chosen = {name: each for names, each in groups for name in names}
+        groups = {who: members(file, who) for who in tactics}
+        widest_first = sorted(groups, key=lambda who: (-len(groups[who]), fold(who) == fold(groups[who][0])))
+        chosen = {name: tactics[who] for who in widest_first for name in groups[who]}
     else:
         chosen = {entry.name.value: tactics for entry in file.combatants}
     entries = tuple(
@@ -46,11 +49,9 @@ class ChooserHost(ScriptHost):
     def __init__(self, file: EncounterFile, choosers: Mapping[str, Chooser], limits: Limits) -> None:
         super().__init__(file.combatants, file.referee_answers)
         self._choosers = choosers
-        self._answers_left = limits.commands_per_turn
-
-    def turn_started(self, fight: Fight, actor: Combatant) -> None:
-        super().turn_started(fight, actor)
-        self._answers_left = fight.program.limits.commands_per_turn
+        self._most = limits.commands_per_turn
+        self._answered: Counter[str] = Counter()
+        self._since: object = None  # the turn or, in rules that give none, the round
 
     def answer(self, fight: Fight, question: Question) -> Located[str] | None:
         scripted, chooser = super().answer(fight, question), self._choosers.get(question.actor_name)
@@ -59,8 +60,10 @@ class ChooserHost(ScriptHost):
         from turnwright.prompts import prompt_for  # Only a host's own tactics need these.
         from turnwright.views import state_of
 
-        self._answers_left -= 1
-        if self._answers_left < 0:
+        if self._since != (now := (fight.turns, fight.idle_since)):
+            self._since, self._answered = now, Counter()
+        self._answered[question.actor_name] += 1
+        if self._answered[question.actor_name] > self._most:
             what = f"the function that plays {question.actor_name} never ends the turn"
             raise RuleError(fight.program.limits.exceeded("commands_per_turn", what))
         chosen = chooser(prompt_for(fight, question), state_of(fight))

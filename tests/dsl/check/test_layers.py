@@ -161,16 +161,31 @@ def test_a_house_rules_slips_get_the_right_advice(slip, advice):
     assert advice in refusal(house_rule, slip).help
 
 
-@pytest.mark.parametrize(
-    ("ruling", "hp"), [("", None), ("keep stat hp from frail", 10), ("keep stat hp from tough", 20)]
-)
-def test_two_house_rules_that_restate_one_attribute_clash(write, ruling, hp):
+@pytest.fixture
+def builds(write):
     write("base", body="stat hp starts 5")
-    write("frail", "base", "extend stat hp starts 10, min 0")
-    write("tough", "base", "extend stat hp starts 20, max 30")
-    path = write("both", "frail, tough", ruling)
-    if hp is None:
-        assert refusal(load_rules, path).code == "clash"
-    else:
-        field = load_rules(path).checked.fields["hp"]
-        assert (field.starts.value, field.minimum.value, field.maximum.value) == (hp, 0, 30)
+    write("plain", "base")
+    write("none", "base", "drop stat hp")
+    write("frail", "base", "extend stat hp starts 10")
+    write("alike", "base", "extend stat hp starts 10, min 0")
+    write("tough", "base", "extend stat hp starts 20, max 15")
+
+
+def test_two_house_rules_clash_over_an_attribute_only_if_they_differ(write, builds):
+    assert refusal(load_rules, write("both", "frail, tough")).code == "clash"
+    assert load_rules(write("both", "frail, alike")).checked.fields["hp"].starts.value == 10
+
+
+@pytest.mark.parametrize(
+    ("parents", "kept", "hp"),
+    [
+        ("frail, tough", "tough", 15),
+        ("tough, frail", "frail", 10),
+        ("tough, plain", "plain", 5),
+        ("none, frail", "frail", 10),
+        ("frail, none", "frail", 10),
+    ],
+)
+def test_keep_takes_one_parents_version_whole(write, builds, parents, kept, hp):
+    rules = load_rules(write("both", parents, f"keep stat hp from {kept}"))
+    assert Combat(rules, [{"name": "Ann"}]).state.combatants[0].stats == {"hp": hp}

@@ -7,6 +7,7 @@ from turnwright.engine.entrants import Located
 from turnwright.engine.questions import ActionQuestion
 from turnwright.engine.state import UNDER_WAY, Deed, Fight
 from turnwright_dsl.model.rules import Action
+from turnwright_dsl.model.types import Sort
 from turnwright_dsl.spelling import fold, listing, suggestion
 
 PASSES = ("pass", "end")
@@ -33,7 +34,8 @@ def read_action(f: Fight, question: ActionQuestion, command: Located[str]) -> De
     if action is None:
         reason = f"there is no action called `{name}`" if name else "the command is empty"
         declining = [] if question.required else ["end" if question.kind == "turn" else "pass"]
-        raise refuse(who, command, reason, help=suggestion(name, [*offered, *declining]) if name else None)
+        advice = suggestion(name, [*offered, *declining]) if name else None
+        raise refuse(who, command, reason, help=advice, is_slip=True)
     if action.key not in question.actions:
         if question.kind == "turn":
             raise refuse(who, command, "it is a reaction, which can be taken only when it is offered", action.span)
@@ -45,7 +47,8 @@ def read_action(f: Fight, question: ActionQuestion, command: Located[str]) -> De
             value = take_argument(f, parameter, {action.me: who, action.this: deed}, words, last=last)
         except Unfit as unfit:
             advice = unfit.help or f"write `{usage(action)}`"
-            raise refuse(who, command, f"`{parameter.name}` {unfit}", parameter.span, advice) from None
+            is_slip = unfit.names_nobody and parameter.type.sort is Sort.COMBATANT
+            raise refuse(who, command, f"`{parameter.name}` {unfit}", parameter.span, advice, is_slip=is_slip) from None
         setattr(deed, f.program.layout.field(parameter), value)
     if words:
         raise refuse(who, command, f"`{words.rest()}` is left over", help=f"write `{usage(action)}`")

@@ -1,20 +1,24 @@
 """Listing the actions that someone may take. Nothing here changes the fight."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
 from itertools import count, islice
 
 from turnwright.engine.commands.actions import new_deed
-from turnwright.engine.commands.fields import allowed
-from turnwright.engine.commands.words import quoted
+from turnwright.engine.commands.fields import Allowed, allowed
+from turnwright.engine.commands.words import Words, in_quotes, quoted
+from turnwright.engine.entrants import Located
 from turnwright.engine.faults import Fault
 from turnwright.engine.questions import ActionQuestion
 from turnwright.engine.runtime.values import show, spend
 from turnwright.engine.state import Deed, Fight
-from turnwright_dsl.model.rules import Field
+from turnwright_dsl.model.reads import Reads
+from turnwright_dsl.model.rules import Action, Field
+from turnwright_dsl.model.types import Sort
+from turnwright_dsl.spelling import fold
 
-# An open number has no end to search to, so its smallest legal value is looked for only this far.
+# How far the smallest legal value is looked for in a range with no end, or with another range to search for each.
 NUMBERS_TRIED = 100
 _STEPS_PER_TRY = 5
 # A number that is still legal this far above its smallest is taken to have no end.
@@ -46,12 +50,42 @@ def _completions(f: Fight, deed: Deed, missing: list[Field], free: bool) -> Iter
             setattr(deed, slot, item)
             yield from _completions(f, deed, missing[1:], free)
     if domain.items is None:
-        low = domain.low or 0
-        for number in islice(count(low) if domain.high is None else range(low, domain.high + 1), NUMBERS_TRIED):
-            setattr(deed, slot, number)
-            if found := list(_completions(f, deed, missing[1:], free)):
-                yield from found
-                break
+        yield from _smallest_numbers(f, deed, domain, missing, free)
+
+
+def _smallest_numbers(f: Fight, deed: Deed, domain: Allowed, missing: list[Field], free: bool) -> Iterator[Deed]:
+    """For each choice of the later arguments that are not numbers, the smallest number that makes it legal."""
+    (parameter, *later), layout = missing, f.program.layout
+    picks = [layout.field(each) for each in later if not is_open_number(each)]
+    low = domain.low or 0
+    numbers = count(low) if domain.high is None else range(low, domain.high + 1)
+    is_short = domain.high is None or len(picks) < len(later)
+    listed: set[tuple[object, ...]] = set()
+    for number in islice(numbers, NUMBERS_TRIED if is_short else f.program.limits.list_size):
+        setattr(deed, layout.field(parameter), number)
+        found = [(each, tuple(getattr(each, slot) for slot in picks)) for each in _completions(f, deed, later, free)]
+        yield from (each for each, picked in found if picked not in listed)
+        listed.update(picked for _, picked in found)
+        if listed and parameter not in f.program.opening_numbers:
+            break
+
+
+def is_open_number(parameter: Field) -> bool:
+    return parameter.type.numeric and not (parameter.domain and parameter.domain.items)
+
+
+def opening_numbers(action: Action, reads: Reads) -> Iterator[Field]:
+    """The numbers which, raised, may allow a later argument that was not allowed, as a longer reach does."""
+    for place, number in enumerate(action.parameters):
+        picks = [each for each in action.parameters[place + 1 :] if not is_open_number(each)]
+        if not (picks and is_open_number(number)):
+            continue
+        lists = [each.domain.items for each in picks if each.domain and each.domain.items]
+        rules = [*(each.condition for each in action.requirements), *(each.amount for each in action.costs)]
+        for term in (*lists, *rules):
+            read = {each.cause for each in reads.of(term, None)}
+            if number in read and (term in lists or not read.isdisjoint(picks)):
+                yield number
 
 
 def first_deed(f: Fight, question: ActionQuestion) -> Deed | None:
@@ -69,11 +103,12 @@ def first_deed(f: Fight, question: ActionQuestion) -> Deed | None:
 def highest_legal(f: Fight, deed: Deed, parameter: Field, free: bool) -> int | None:
     """How far a legal deed's number can be raised, taking it that what is too dear stays too dear."""
     slot, trial = f.program.layout.field(parameter), copy(deed)
+    fitting, legal = f.program.fitting[deed.key], f.program.legal[deed.key]
 
     def is_refused(number: int) -> bool:
         setattr(trial, slot, number)
         try:
-            return not f.program.legal[deed.key](f, deed.actor, trial, free)
+            return not (fitting(f, deed.actor, trial) and legal(f, deed.actor, trial, free))
         except (Fault, ZeroDivisionError):
             return True
 
@@ -88,5 +123,19 @@ def command_for(f: Fight, deed: Deed) -> str:
     values = [getattr(deed, f.program.layout.field(each)) for each in deed.action.parameters]
     while values and values[-1] is None:
         values.pop()
-    names = (quoted(show(value), last=number == len(values)) for number, value in enumerate(values, 1))
-    return " ".join([deed.action.name, *names])
+    words: list[str] = []
+    for parameter, value in reversed([*zip(deed.action.parameters, values, strict=False)]):
+        word = quoted(show(value), last=not words)
+        runs_on = words and not is_open_number(parameter) and _runs_on(f, deed, parameter, [word, *words])
+        words.insert(0, in_quotes(show(value)) if runs_on else word)
+    return " ".join([deed.action.name, *words])
+
+
+def _runs_on(f: Fight, deed: Deed, parameter: Field, words: list[str]) -> bool:
+    """Whether the first word would be read with the next, as `Goblin` before `1` is where there is a Goblin 1."""
+    known: Mapping[str, object] = f.by_name
+    if parameter.type.sort is not Sort.COMBATANT:
+        domain = allowed(f, parameter, {deed.action.me: deed.actor, deed.action.this: deed})
+        known = {fold(show(item)): item for item in domain.items or ()}
+    command = Words(Located(" ".join(words)))
+    return bool(command.take_one_of(known)) and command.unread != " ".join(words[1:])

@@ -33,9 +33,9 @@ class Allowed:
 class Unfit(Exception):
     """Why a value will not do. The message reads after "it" or a field's name."""
 
-    def __init__(self, reason: str, help: str | None = None) -> None:
+    def __init__(self, reason: str, help: str | None = None, *, names_nobody: bool = False) -> None:
         super().__init__(reason)
-        self.help = help
+        self.help, self.names_nobody = help, names_nobody
 
 
 def allowed(f: Fight, field: Field, bindings: Bindings) -> Allowed:
@@ -75,7 +75,9 @@ def convert(f: Fight, type_: Type, domain: Allowed, given: object) -> object:
 def _not_among(f: Fight, text: str, items: tuple[Any, ...]) -> Unfit:
     who, names = f.by_name.get(fold(text)), [show(item) for item in items]
     if who is None:
-        return Unfit(f"cannot be `{text}`", name_advice(text, names) or "there is nothing to choose from")
+        return Unfit(
+            f"cannot be `{text}`", name_advice(text, names) or "there is nothing to choose from", names_nobody=True
+        )
     reason = f"cannot be {who.name}" + ("" if who.present else ", who is no longer in the fight")
     return Unfit(reason, f"choose from {listing(names)}" if names else "there is nobody to choose from")
 

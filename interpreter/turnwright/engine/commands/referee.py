@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from types import MappingProxyType
 
 from turnwright.engine import events as e
@@ -14,6 +15,7 @@ from turnwright.engine.faults import CommandError, RuleError, locating
 from turnwright.engine.runtime.announce import announce
 from turnwright.engine.runtime.roster import join
 from turnwright.engine.state import Combatant, Fight, Side
+from turnwright_dsl.model.types import Sort
 from turnwright_dsl.referee import REFEREE
 from turnwright_dsl.spelling import fold, suggestion
 
@@ -149,6 +151,8 @@ def _join(f: Fight, words: Words) -> Ruling:
     for field, value in read_stats(f.program.ruleset, [entrant])[0].items():
         if has_fixed_domain(field):
             read_value(f, field, newcomer, value)
+        elif field.type.sort is Sort.COMBATANT and fold(str(value.value)) != fold(name):
+            read_value(f, replace(field, domain=None), newcomer, value)
     return lambda: join(f, entrant)
 
 

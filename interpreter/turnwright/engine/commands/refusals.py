@@ -21,6 +21,7 @@ class Refusal(CommandError):
     """An action breaks a rule. `grounds` is the condition or the cost, for `why` to take apart."""
 
     grounds: tuple[t.Term, Bindings] | None = None
+    is_slip = False  # whether it names an action or a combatant that does not exist
 
     def __reduce__(self) -> tuple[type[CommandError], tuple[Diagnostic, ...]]:
         # The grounds are parts of a running fight, and cannot go to another process.
@@ -28,11 +29,19 @@ class Refusal(CommandError):
 
 
 def refuse(
-    who: Combatant, command: Located[str], reason: str, rule: Span | None = None, help: str | None = None
+    who: Combatant,
+    command: Located[str],
+    reason: str,
+    rule: Span | None = None,
+    help: str | None = None,
+    *,
+    is_slip: bool = False,
 ) -> Refusal:
     related = (Related(rule, "the rule"),) if rule else ()
     message = f"{who.name} cannot `{' '.join(command.value.split())}`: {reason}"
-    return Refusal(Diagnostic("illegal-command", message, command.span, help, related))
+    refusal = Refusal(Diagnostic("illegal-command", message, command.span, help, related))
+    refusal.is_slip = is_slip
+    return refusal
 
 
 def refuse_deed(f: Fight, deed: Deed, command: Located[str]) -> Refusal:

@@ -1,10 +1,11 @@
 """Reading `STATUS [VALUE] [for 2 rounds]`, from an encounter or from the referee."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from turnwright.engine.commands.fields import Unfit, take_argument
-from turnwright.engine.commands.words import Words
+from turnwright.engine.commands.words import Words, in_quotes
 from turnwright.engine.faults import CommandError
 from turnwright.engine.runtime.timers import Lasting
 from turnwright.engine.state import Combatant, Fight
@@ -58,10 +59,18 @@ def read_application(f: Fight, who: Combatant, words: Words) -> Callable[[], Non
     return lambda: f.program.apply[status.key](f, who, who, lasting, *values)
 
 
+def _with_name_quoted(f: Fight, duration: str) -> str:
+    """A duration is read as a rule file would be, where a name such as Goblin 1 needs quotes."""
+    parts = re.fullmatch(r"(until\s+)(.+)(['’]s\s.*)", duration, re.IGNORECASE)
+    if parts is None or fold(parts[2]) not in f.by_name or parts[2].isidentifier():
+        return duration
+    return parts[1] + in_quotes(parts[2]).replace("{", "\\{") + parts[3]
+
+
 def _lasting(f: Fight, bearer: Combatant, words: Words) -> Lasting:
     text = words.rest()
     try:
-        duration = read_duration(f.program.ruleset, text)
+        duration = read_duration(f.program.ruleset, _with_name_quoted(f, text))
     except TurnwrightError as error:
         cause = error.diagnostics[0]
         advice = (

@@ -71,7 +71,11 @@ def quoted(name: str, *, last: bool = False) -> str:
     words = name.split()
     if words and not re.search(r"""["“\\]|(?<!\S)'""", name) and len(words) <= (_LONGEST_NAME if last else 1):
         return " ".join(words)
-    return '"' + re.sub(r'(["\\])', r"\\\1", " ".join(words)) + '"'
+    return in_quotes(name)
+
+
+def in_quotes(name: str) -> str:
+    return '"' + re.sub(r'(["\\])', r"\\\1", " ".join(name.split())) + '"'
 
 
 def whole_number(text: str) -> int | None:

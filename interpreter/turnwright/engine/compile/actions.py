@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from turnwright.engine.compile.code import Block, Expr
 from turnwright.engine.compile.fields import store
 from turnwright.engine.compile.hooks import all_parts, events_of, fire
+from turnwright.engine.compile.operations import contains
 from turnwright.engine.compile.statuses import scope_of, starting_stats
 from turnwright.engine.compile.unit import ME, THIS, F, Scope, Unit
 from turnwright.engine.layout import Identifier
 from turnwright.engine.runtime import announce, values
 from turnwright.engine.state import CANCELLED, RESOLVED, RESOLVING, UNDER_WAY, WAITING
 from turnwright_dsl.model import terms as t
-from turnwright_dsl.model.rules import Action, Cost
+from turnwright_dsl.model.rules import Action, Cost, Field
 from turnwright_dsl.model.steps import Offer
 
 TRIGGER, FREE = Identifier("trigger"), Identifier("free")
@@ -63,6 +64,31 @@ def legality(u: Unit, action: Action) -> Identifier:
         )
 
     return u.code.function(("legal", action), "legal", [F, ME, THIS, FREE], body, action.span)
+
+
+def fits(u: Unit, parameter: Field, value: Expr, scope: Scope, *, may_be_unknown: bool = False) -> Expr:
+    """Whether a value is in a parameter's list or range."""
+    code, domain = u.code, parameter.domain
+    tests = [code.expr("VALUE is not None", VALUE=value)] if may_be_unknown else []
+    if domain and domain.items:
+        tests.append(contains(u, domain.items, value, parameter.type.known, scope))
+    for template, end in (("VALUE >= END", domain and domain.low), ("VALUE <= END", domain and domain.high)):
+        if end:
+            tests.append(code.expr(template, VALUE=value, END=u.term(end, scope)))
+    left_out = [code.expr("VALUE is None", VALUE=value)] if parameter.type.optional else []
+    return code.joined(ast.Or(), [*left_out, code.joined(ast.And(), tests)])
+
+
+def fitting(u: Unit, action: Action) -> Identifier:
+    """For a deed whose arguments were good once, whether they are now."""
+    code = u.code
+
+    def body() -> Block:
+        given = ((each, code.expr("this.SLOT", SLOT=u.layout.field(each))) for each in action.parameters)
+        tests = [fits(u, parameter, value, scope_of(u, action)) for parameter, value in given]
+        return code.block("return TEST", TEST=code.joined(ast.And(), tests))
+
+    return code.function(("fitting", action), "fitting", [F, ME, THIS], body, action.span)
 
 
 def by_action(u: Unit, emitter: object) -> Identifier:

@@ -94,11 +94,11 @@ def setter(u: Unit, field: Field, rising: bool = True) -> Identifier:
 
 
 def in_range(u: Unit, field: Field, rising: bool = True) -> Block:
-    """Holds `value` to the limit on numbers, so that none can grow from one step to the next."""
+    """Holds `value` to what a save can hold: numbers within the limit, and unknown only where it is declared."""
     if field.type.item and field.type.item.sort in (Sort.WHOLE, Sort.MIXED, Sort.LIST):
         return u.code.do(values.all_bounded, F, _VALUE)
     if field.type.sort is not Sort.WHOLE:
-        return []
+        return [] if field.type.optional else u.code.block("if value is None: LOST()", LOST=values.lost)
     limit = min(u.ruleset.limits.number, _LARGEST_SMALL_NUMBER)
     beyond = u.code.expr("value > HIGH or value < LOW" if rising else "value < LOW", LOW=-limit, HIGH=limit)
     known = [u.code.expr("value is not None")] if field.type.optional else []

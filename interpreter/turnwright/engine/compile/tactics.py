@@ -7,7 +7,6 @@ from typing import NamedTuple
 from turnwright.engine.compile import actions
 from turnwright.engine.compile.code import Block, Expr
 from turnwright.engine.compile.fields import settling
-from turnwright.engine.compile.operations import contains
 from turnwright.engine.compile.unit import ME, F, Scope, Unit
 from turnwright.engine.layout import Identifier
 from turnwright.engine.runtime import announce, asking, values
@@ -79,7 +78,7 @@ def _attempt(u: Unit, line: Try, scope: Scope, occasion: Occasion, taking: Takin
         for parameter, argument in reversed(list(zip(action.parameters, line.arguments, strict=True))):
             name = code.fresh()
             keep = code.block("DEED.SLOT = NAME", DEED=deed, SLOT=u.layout.field(parameter), NAME=name)
-            fits = _fits(u, parameter, code.value(name), argument, own)
+            fits = actions.fits(u, parameter, code.value(name), own, may_be_unknown=argument.type.optional)
             value = _argument(u, parameter, u.term(argument, scope), own)
             body = code.block("NAME = VALUE", NAME=name, VALUE=value) + code.when([fits], keep + body)
         template = """
@@ -105,18 +104,6 @@ def _argument(u: Unit, parameter: Field, value: Expr, scope: Scope) -> Expr:
 
 def _as_listed(u: Unit, items: object, value: Expr, type_: Type) -> Expr:
     return u.code.call(values.as_listed, F, items, value) if type_.sort in (Sort.TEXT, Sort.MIXED) else value
-
-
-def _fits(u: Unit, parameter: Field, value: Expr, argument: t.Term, scope: Scope) -> Expr:
-    code, domain = u.code, parameter.domain
-    tests = [code.expr("VALUE is not None", VALUE=value)] if argument.type.optional else []
-    if domain and domain.items:
-        tests.append(contains(u, domain.items, value, parameter.type.known, scope))
-    for template, end in (("VALUE >= END", domain and domain.low), ("VALUE <= END", domain and domain.high)):
-        if end:
-            tests.append(code.expr(template, VALUE=value, END=u.term(end, scope)))
-    left_out = [code.expr("VALUE is None", VALUE=value)] if parameter.type.optional else []
-    return code.joined(ast.Or(), [*left_out, code.joined(ast.And(), tests)])
 
 
 def answerers(u: Unit) -> dict[tuple[str, str], Identifier]:
@@ -202,16 +189,20 @@ def offer(u: Unit, step: s.Offer, scope: Scope) -> Block:
     if not step.sealed:
         return for_each_taker(chosen, taken)
     sealed, legal = code.fresh("sealed"), code.call(of_the_deed(actions.legality), F, who, deed, step.free)
+    choosing = for_each_taker(chosen, code.block("SEALED.append((WHO, DEED))", SEALED=sealed, WHO=who, DEED=deed))
+    if u.mode.hosted:
+        choosing = code.block("f.host.sealing()\nCHOOSING\nf.host.revealing()", CHOOSING=choosing)
     return code.block(
         "SEALED = []\nCHOOSING\nfor WHO, DEED in SEALED: TAKING",
         SEALED=sealed,
         WHO=who,
         DEED=deed,
-        CHOOSING=for_each_taker(chosen, code.block("SEALED.append((WHO, DEED))", SEALED=sealed, WHO=who, DEED=deed)),
+        CHOOSING=choosing,
         # All chose at once, so an earlier choice that cancels the trigger does not stop a later one.
         TAKING=code.block(
-            "if WHO.present and LEGAL: TAKEN\nelse: LAPSE",
+            "if WHO.present and FITS and LEGAL: TAKEN\nelse: LAPSE",
             WHO=who,
+            FITS=code.call(of_the_deed(actions.fitting), F, who, deed),
             LEGAL=legal,
             TAKEN=taken,
             LAPSE=code.do(announce.lapsed, F, who, deed),

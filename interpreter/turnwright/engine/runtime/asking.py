@@ -1,7 +1,7 @@
 """Putting questions to the host, and falling back on tactics. The referee may step in at any of them."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from random import Random
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from turnwright.engine.entrants import Located
 from turnwright.engine.questions import ActionQuestion, Question, ValueQuestion
 from turnwright.engine.runtime.announce import announce, name_of
 from turnwright.engine.runtime.values import Items, plain, show, spend
-from turnwright.engine.state import Combatant, Deed, Fight, Side
+from turnwright.engine.state import CANCELLED, Combatant, Deed, Fight, Side
 from turnwright_dsl.referee import is_ruling
 from turnwright_dsl.spelling import fold
 
@@ -27,6 +27,17 @@ _WIDEST_WHIM = 20
 
 class Reconsider(Exception):
     """The referee changed something while the next turn was being picked."""
+
+
+class Outdated(Exception):
+    """The referee stepped in at a choice or a draw, so whoever put the question must work it out again."""
+
+    def __init__(self, gone: Collection[object]) -> None:
+        self._gone = gone
+
+    def left_of(self, items: Items) -> Items:
+        """Without the combatants and sides that the ruling took out of the fight."""
+        return tuple(each for each in items if each not in self._gone)
 
 
 def _hear(f: Fight, question: Question) -> Located[str] | None:
@@ -53,13 +64,15 @@ def ask_reaction(
     f: Fight, who: Combatant, trigger: Deed | None, plans: Plans, actions: tuple[str, ...], *manners: bool
 ) -> Deed | None:
     question = ActionQuestion("reaction", who, actions, trigger, *manners)
-    while who.present and next(choices.legal_deeds(f, question), None):
+    while who.present and not (trigger and trigger.stage == CANCELLED) and next(choices.legal_deeds(f, question), None):
         answer = _hear(f, question)
         if answer is None:
             return _by_tactics(f, question, plans)
         if not is_ruling(answer.value):
             return read_action(f, question, answer)
         referee.rule(f, answer)
+        if trigger is None and not f.acting:
+            f.program.settle(f)
     return None
 
 
@@ -99,17 +112,12 @@ def ask_values(f: Fight, question: ValueQuestion) -> list[Any] | None:
         is_option = fold(answer.value) in map(fold, question.options or ())
         if is_option or not is_ruling(answer.value):
             return read_answer(question, answer)
-        present = set(f.roster)
+        before = {*f.roster, *f.sides}
         referee.rule(f, answer)
         if f.selecting:
             raise Reconsider
-        if question.kind == "choice" and question.options:
-            gone = present - set(f.roster)
-            question = replace(
-                question, options={key: each for key, each in question.options.items() if each not in gone}
-            )
-            if not question.options:
-                return [None]
+        if question.kind != "roll":
+            raise Outdated(before - {*f.roster, *f.sides})
     return None
 
 
@@ -123,20 +131,26 @@ def answerer(asked: object) -> Combatant | None:
 def choose(f: Fight, asked: object, name: str, text: str | None, items: Items) -> Any:
     """One of a list. With fewer than two to choose from, nobody is asked."""
     options = tuple(dict.fromkeys(items))
-    if len(options) < 2:
-        return options[0] if options else None
-    who = answerer(asked)
-    given = None
-    if f.program.mode.hosted:
-        given = ask_values(f, ValueQuestion("choice", who, name, text or f"choose {name}", labelled(options)))
-    return _chosen(f, who, name, given[0] if given else preferred(f, who, name, options))
+    while len(options) > 1:
+        who, given = answerer(asked), None
+        try:
+            if f.program.mode.hosted:
+                given = ask_values(f, ValueQuestion("choice", who, name, text or f"choose {name}", labelled(options)))
+        except Outdated as change:
+            options = change.left_of(options) or options[:1]
+        else:
+            return _chosen(f, who, name, given[0] if given else preferred(f, who, name, options))
+    return options[0] if options else None
 
 
 def choose_number(f: Fight, asked: object, name: str, text: str | None, low: int, high: int | None) -> int:
     if high is not None and high <= low:
         return low
-    who = answerer(asked)
-    given = ask_values(f, ValueQuestion("choice", who, name, text or f"choose {name}", None, low, high))
+    while True:
+        who = answerer(asked)
+        with suppress(Outdated):
+            given = ask_values(f, ValueQuestion("choice", who, name, text or f"choose {name}", None, low, high))
+            break
     widest = _WIDEST_WHIM if who and who.tactics == RANDOM else f.program.limits.list_size
     top = low + widest - 1 if high is None else min(high, low + widest - 1)
     number: int = _chosen(f, who, name, given[0] if given else preferred(f, who, name, tuple(range(low, top + 1))))

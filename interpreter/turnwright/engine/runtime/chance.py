@@ -1,12 +1,13 @@
 """Dice and draws. Each comes from the user's fixed rolls, from a prompt, or from the seed, in that order."""
 
+from contextlib import suppress
 from typing import Any
 
 from turnwright.engine import events as e
 from turnwright.engine.faults import CommandError, Fault
 from turnwright.engine.questions import ValueQuestion
 from turnwright.engine.runtime.announce import announce, name_of
-from turnwright.engine.runtime.asking import ask_values, labelled
+from turnwright.engine.runtime.asking import Outdated, ask_values, labelled
 from turnwright.engine.runtime.values import Items, plain, spend
 from turnwright.engine.state import Combatant, Fight
 from turnwright_dsl.diagnostics import Diagnostic
@@ -83,11 +84,22 @@ def _fixed_roll(f: Fight, who: Combatant | None, sides: int) -> int | None:
 
 
 def pick(f: Fight, who: Combatant | None, items: Items, pile: str | None = None) -> Any:
-    return items[_drawn_index(f, who, items, pile)] if items else None
+    while items:
+        try:
+            return items[_drawn_index(f, who, items, pile)]
+        except Outdated as change:
+            items = change.left_of(items)
+    return None
 
 
 def draw(f: Fight, who: Combatant | None, field: Field, holder: object) -> Any:
     """Takes an item out of a stored list. An empty deck is first refilled."""
+    while True:
+        with suppress(Outdated):
+            return _draw(f, who, field, holder)
+
+
+def _draw(f: Fight, who: Combatant | None, field: Field, holder: object) -> Any:
     slot, program = f.program.layout.field(field), f.program
     if not getattr(holder, slot) and field.keyword == "deck":
         program.store[field.key](f, holder, program.start[field.key](f, holder), "reset")

@@ -46,7 +46,10 @@ class Muster:
             slot, given = layout.field(field), [each.get(field) for each in stats]
             known = [_known(ruleset, field, each) for each in given]
             if field.level != "combatant" or None in known:
-                self.steps.append(Column(field, slot, program.start.get(field.key), given))
+                # A given value that is wrong must be refused before anyone is asked for a roll.
+                is_early = field.level == "combatant" and all(given) and program.starting_order.stands_alone(field)
+                column = Column(field, slot, program.start.get(field.key), given)
+                self.steps.insert(0 if is_early else len(self.steps), column)
             else:
                 for row, value in zip(values, known, strict=True):
                     row[slot] = value

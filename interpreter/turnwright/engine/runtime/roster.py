@@ -75,6 +75,8 @@ def _admit(f: Fight, muster: Muster, fights: list[Fight]) -> list[Combatant]:
                 setattr(holder, slot, clamp(f, holder, getattr(holder, slot)))
             continue
         field, slot, start, givens = step
+        if faults and f.real_dice and not all(givens):
+            break  # Nobody should be asked to roll for what is already refused.
         f.rule = field.span
         for index, holder in enumerate(holders[field.level]):
             given = givens[index] if field.level == "combatant" else None

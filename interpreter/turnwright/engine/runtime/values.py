@@ -7,7 +7,7 @@ from math import prod
 from typing import Any, NoReturn, TypeVar
 
 from turnwright.engine.events import Plain
-from turnwright.engine.faults import Fault, too_deep
+from turnwright.engine.faults import BECAME_UNKNOWN, Fault, too_deep
 from turnwright.engine.state import Combatant, Deed, Fight, Held, Side
 from turnwright_dsl.diagnostics import Diagnostic
 from turnwright_dsl.spelling import fold
@@ -89,6 +89,10 @@ def sized(f: Fight, size: int) -> None:
 def walked(f: Fight, items: Items) -> Items:
     spend(f, len(items))
     return items
+
+
+def lost() -> NoReturn:
+    raise Fault(BECAME_UNKNOWN)
 
 
 def no_row(table: str, subject: object) -> NoReturn:
