@@ -25,7 +25,7 @@ def test_wilsons_interval(hits, fights, low, high):
 
 
 def test_the_mean_of_one_to_a_hundred():
-    # Their standard deviation is 29.0115, so the margin is 1.96 tenths of that.
+    # Their standard deviation is 29.0115, and Student's t for 99 is 1.9842, so the margin is as many tenths of that.
     assert ends(Length("rounds", dict.fromkeys(range(1, 101), 1)).mean) == (44.7435, 56.2565)
 
 
