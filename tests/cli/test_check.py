@@ -31,6 +31,7 @@ def test_a_folder_is_searched_and_other_programs_files_are_passed_over(cli, writ
     write("game/duel.rules", DUEL)
     write("game/deep/fight.yaml", FIGHT.replace("duel.rules", "../duel.rules").replace("speed: 1", "sped: 1"))
     write("game/package.json", '{"name": "secret"}')
+    write("game/fight.save.json", '{"format": "turnwright-save"}\n["undo"]\n')
     write("game/.hidden/old.rules", "language 1\n{")
     assert places(cli("check", "game", "--format", "json", status=1)) == [("game/deep/fight.yaml", 5, "unknown-name")]
     assert "not-an-encounter" in cli("check", "game/package.json", status=1).stdout

@@ -94,6 +94,42 @@ def test_someone_struck_down_by_the_referee_at_an_offer_is_not_asked():
     assert combat.prompt.actor == "B"
 
 
+def test_a_ruling_at_an_offer_lets_the_rule_that_made_it_finish():
+    combat = start(
+        "pool hp starts 5\nstat luck starts 0\nreaction rally { do { add 5 to hp } }\n"
+        "whenever hp <= 0 { offer rally to me }\nwhenever any(combatants where it.hp <= 0) { finish }\n"
+        "action hit(target in others) { do { subtract 5 from target.hp } }"
+    )
+    play(combat, "hit B", "gm set C luck 1", "rally")
+    assert not combat.state.over
+
+
+def test_a_vast_range_that_nobody_can_afford_stops_nothing():
+    combat = start(
+        "pool gold starts 0\naction hit { when this is paid { offer bribe to others } }\n"
+        "reaction bribe(target in others, n from 1 to 10000) { costs gold: n }",
+        "ABCDEFGHIJ",
+    )
+    combat.do("hit")
+    assert combat.prompt.kind == "turn"
+
+
+TWO_TURNS = "each round { turns main {\nturn move once\nturn shoot once\norder by KEYS\n} }"
+
+
+def test_why_names_the_turn_that_was_chosen():
+    combat = start(TWO_TURNS.replace("KEYS", "choice of gm"), "AB")
+    combat.do("B shoot")
+    assert "gm chose B (shoot)" in str(combat.why())
+
+
+def test_why_gives_the_rolls_once_only_a_choice_is_left():
+    combat = start(TWO_TURNS.replace("KEYS", "roll off d6 then choice of me"), "AB", real_dice=True)
+    assert "it is between A (move), A (shoot), B (move)" in str(combat.why())
+    play(combat, "6", "3")
+    assert "B (move) 3" in str(combat.why())
+
+
 def test_nobody_reacts_to_what_the_referee_has_cancelled():
     combat = start(
         "action attack(target in others) {\nwaits\nwhen I leave { cancel this }\n"

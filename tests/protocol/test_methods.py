@@ -201,6 +201,15 @@ def test_whole_fights_match_the_python_api(client):
     assert [point["value"] for point in swept["points"]] == [1, 9]
 
 
+def test_the_other_side_of_a_comparison_differs_only_in_what_it_gives():
+    other = {"options": {"repeats": "turn"}, "rules": None}
+    compared = Client().call(
+        "encounter.compare", encounter="atb", options={"halves": "up"}, other=other, fights=2, jobs=1
+    )
+    assert compared["against"]["options"] == {**compared["options"], "repeats": "turn"} != compared["options"]
+    assert compared["options"]["halves"] == "up"
+
+
 def test_within_keeps_every_path_inside_its_folder(tmp_path):
     inside, outside = tmp_path / "inside", tmp_path / "outside"
     for folder in (inside, outside):

@@ -22,6 +22,13 @@ def test_other_rules_are_played_with_the_encounters_options():
     assert result.base.length.counts == result.other.length.counts == {60: 2}
 
 
+def test_an_option_that_the_caller_chose_for_the_other_rules_stands():
+    encounter = parse_encounter(CROWD, rules=parse_rules(RULES))
+    for rules, last in ((encounter.rules, 2), (parse_rules(RULES), 3)):
+        result = compare(encounter, rules.with_options({"last": last}), 2, seed=1, jobs=1)
+        assert result.other.length.counts == {last: 2}
+
+
 def test_the_other_encounter_can_be_a_name():
     result = compare("popcorn", "popcorn", 2, seed=1, jobs=1, label="itself")
     assert (result.label, result.base.wins) == ("itself", result.other.wins)

@@ -31,13 +31,15 @@ class Layering:
         self._layers = root.lineage()
         self._sees = {layer.source: {each.source for each in layer.lineage()} for layer in self._layers}
         self._layer = root
-        self._ever_declared: set[tuple[str, str]] = set()
-        self._overruled: dict[tuple[str, str], set[Source]] = {}  # by name, the files whose word on it a `keep` voids
+        self._declarers: dict[tuple[str, str], set[Source]] = {}
+        self._overruled: dict[
+            tuple[str, str], set[Source]
+        ] = {}  # by name, the files whose changes to it a `keep` voids
 
     def merge(self) -> tuple[Entry, ...]:
         body = Body()
         with suppress(Abandoned):
-            for layer in self._layers:
+            for layer in reversed(self._layers):
                 self._read_keeps(layer)
             for layer in self._layers:
                 self._apply_layer(body, layer)
@@ -47,18 +49,28 @@ class Layering:
         for keep in (each for each in layer.file.items if isinstance(each, n.Keep)):
             with self._report:
                 kept = self._sees[self._kept_parent(layer, keep).source]
-                if keep.reference.name:
-                    self._overruled[_aim(keep).key] = self._sees[layer.source] - kept - {layer.source}
+                overruled = self._overruled.setdefault(_aim(keep).key, set())
+                if keep.reference.name and layer.source not in overruled:
+                    overruled |= self._sees[layer.source] - kept - {layer.source}
+
+    def _check_keep(self, body: Body, keep: n.Keep) -> None:
+        wanted, kept = _aim(keep), self._sees[self._kept_parent(self._layer, keep).source]
+        # Any parent has a default for an option, whether or not it sets one.
+        declarers = self._declarers.get(
+            wanted._replace(keyword="option").key if wanted.keyword == "set" else wanted.key
+        )
+        if declarers and declarers.isdisjoint(kept):
+            message, advice = f"`{keep.parent.text}` has no {wanted} to keep", "name the parent that has it"
+            raise Mistake("nothing-to-change", message, wanted.span, advice)
+        if not (declarers or body.matching(wanted)):
+            self._target(body, keep)
 
     def _apply_layer(self, body: Body, layer: Layer) -> None:
         self._layer = layer
         for item in layer.file.items:
             if isinstance(item, n.Keep):
                 with self._report:
-                    self._kept_parent(layer, item)
-                    # The parent that is kept may be the one that dropped it.
-                    if _aim(item).key not in self._ever_declared and not body.matching(_aim(item)):
-                        self._target(body, item)
+                    self._check_keep(body, item)
             elif not isinstance(item, n.Language | n.Header | n.Test):
                 self._apply_all(body, [item], None)
 
@@ -70,7 +82,8 @@ class Layering:
 
     def _apply(self, body: Body, item: n.Item, outer: Identity | None) -> None:
         wanted = _aim(item)
-        if outer is None and self._layer.source in self._overruled.get(wanted.key, ()):
+        is_change = isinstance(item, n.Extend | n.Replace | n.Drop | n.Setting)
+        if is_change and outer is None and self._layer.source in self._overruled.get(wanted.key, ()):
             return
         if isinstance(item, n.Field) and outer is None:
             self._report.spend(_CHECKS_PER_FIELD, wanted.span)
@@ -97,7 +110,8 @@ class Layering:
         unlabelled = identify(item.item) if isinstance(item, n.Labelled) else named
         self._refuse_reserved(unlabelled)
         if outer is None:
-            self._ever_declared |= {named.key, unlabelled.key}
+            for key in (named.key, unlabelled.key):
+                self._declarers.setdefault(key, set()).add(self._layer.source)
         identity = next((each for each in (named, unlabelled) if each.unique and body.matching(each)), None)
         if identity is None:
             body.append(fresh)
@@ -143,7 +157,7 @@ class Layering:
         if not (old and new):
             return new or old
         olds, news = ((part,) if isinstance(part, n.Node) else part for part in (old, new))
-        return new if _spelt(olds) == _spelt(news) or self._may_override(olds[0], outer, None) else old
+        return new if _spelt(olds) != _spelt(news) and self._may_override(olds[0], outer, None) else old
 
     def _may_override(self, target: n.Node, wanted: Identity, outer: Identity | None) -> bool:
         """Whether this file's version wins. Over an unrelated file's, it takes the word of one that extends both."""
@@ -225,7 +239,8 @@ class Layering:
 
     def _signature(self, old: n.Signature, new: n.Signature, outer: Identity) -> n.Signature:
         restated = {each.name.key for each in new.parameters or old.parameters or ()}
-        if lost := next((each.name for each in old.parameters or () if each.name.key not in restated), None):
+        inherited = (each.name for each in old.parameters or () if each.span.source in self._sees[self._layer.source])
+        if lost := next((name for name in inherited if name.key not in restated), None):
             message = f"these parameters leave out `{lost.text}`, which the inherited rules may use"
             advice = "list it too, or `replace` the whole declaration"
             raise Mistake("cannot-extend", message, new.span, advice, Related(lost.span, "declared here"))

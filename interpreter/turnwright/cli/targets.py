@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from turnwright import TurnwrightError, bundled
-from turnwright.suffixes import ENCOUNTER_SUFFIXES
+from turnwright.suffixes import ENCOUNTER_SUFFIXES, SAVE_SUFFIX
 from turnwright_dsl.files import SUFFIX
 from turnwright_dsl.spelling import fold
 
@@ -49,5 +49,5 @@ def _files_under(top: str, suffixes: tuple[str, ...]) -> Iterator[Path]:
     for folder, folders, files in os.walk(top, onerror=_refuse):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(files):
-            if name.lower().endswith(suffixes) and not name.startswith("."):
+            if name.lower().endswith(suffixes) and not (name.startswith(".") or name.endswith(SAVE_SUFFIX)):
                 yield Path(folder, name)

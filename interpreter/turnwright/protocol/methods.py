@@ -104,7 +104,8 @@ class _Encounters:
 
     def compare(self, other: Json, **params: Any) -> Json:
         first = _take_source(params)
-        both = self._held.encounter(**first), self._held.encounter(**first | other)
+        options = {"options": first.get("options", {}) | other.get("options", {})}
+        both = self._held.encounter(**first), self._held.encounter(**first | other | options)
         return turnwright.compare(*both, **params).to_json()
 
     def sweep(self, **params: Any) -> Json:

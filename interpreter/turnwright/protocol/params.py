@@ -35,7 +35,7 @@ def checked(method: str, params: Json | list[Any]) -> Json:
         raise Failure(Code.METHOD_NOT_FOUND, f"there is no method `{method[:80]}`: {advice}")
     if isinstance(params, list) and params:
         raise Failure(Code.INVALID_PARAMS, "give the params by name, in an object")
-    given = {name: value for name, value in dict(params).items() if value is not None}
+    given = _without_nulls(dict(params))
     validator = _validators()[method]
     known = validator.schema["properties"]
     if stray := [name for name in given if name not in known]:
@@ -43,6 +43,15 @@ def checked(method: str, params: Json | list[Any]) -> Json:
         raise Failure(Code.INVALID_PARAMS, f"`{method}` has no param `{stray[0][:80]}`: {advice}")
     if error := next(validator.iter_errors(given), None):
         raise Failure(Code.INVALID_PARAMS, _wording(method, error))
+    return given
+
+
+def _without_nulls(params: Json) -> Json:
+    """Also inside the params that are params themselves. An encounter's own keys and options are left as they are."""
+    given = {name: value for name, value in params.items() if value is not None}
+    for name in ("other", "rules", "encounter"):
+        if isinstance(inner := given.get(name), dict) and (name == "other" or "text" in inner):
+            given[name] = _without_nulls(inner)
     return given
 
 

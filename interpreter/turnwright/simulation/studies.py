@@ -20,6 +20,7 @@ from turnwright.simulation.summarising import difference, summarise
 from turnwright.simulation.tactics import Tactics, assign
 from turnwright.simulation.tallies import Contrast, Harvest
 from turnwright_dsl.diagnostics import TurnwrightError
+from turnwright_dsl.spelling import fold
 
 DEFAULT_FIGHTS = 1000
 MOST_FIGHTS = 10**12
@@ -62,8 +63,7 @@ def compare(
     if isinstance(other, Mapping):
         other = replace(base, rules=base.rules.with_options(other))
     elif isinstance(other, Rules):
-        options = {name.value: chosen.value for name, chosen in base.file.options}
-        other = replace(base, rules=other.with_options(options) if options else other)
+        other = replace(base, rules=_with_options_of(base, other))
     both, weights = [base, _loaded(other)], (-1, 1)
 
     def conclude(summaries: list[Summary], contrasts: Sequence[Contrast]) -> Comparison:
@@ -103,6 +103,15 @@ def sweep(
 
 def _loaded(encounter: Encounter | FileName) -> Encounter:
     return encounter if isinstance(encounter, Encounter) else load_encounter(encounter)
+
+
+def _with_options_of(encounter: Encounter, rules: Rules) -> Rules:
+    """Otherwise the encounter's own options would pass for an effect of the rules. Those chosen already stand."""
+    if rules.checked.layer is encounter.rules.checked.layer:
+        return rules
+    unchosen = {key for key, each in rules.checked.options.items() if each.value == each.default}
+    carried = {name.value: chosen.value for name, chosen in encounter.file.options if fold(name.value) in unchosen}
+    return rules.with_options(carried) if carried else rules
 
 
 def _label(base: Encounter, other: Encounter) -> str:

@@ -76,7 +76,7 @@ def _narrowed(selection: Selection, block: m.Turns, key: m.Key, tied: list[Entry
         return tied[:1], f"{among} go together"
     if isinstance(key, m.RollOff):
         return _rolled_off(selection, f"{block.key} {block.keys.index(key) + 1}", tied, label)
-    picked = _picked(selection, tied)
+    picked = _picked(selection, block, tied)
     chooser = next((each.actor for each in selection.events if isinstance(each, e.Answer)), None)
     if not picked:
         return [], f"it is between {among}"
@@ -89,16 +89,15 @@ def _rolled_off(selection: Selection, name: str, tied: list[Entry], label: Label
     if len(owners) == 1:
         return tied, "nobody rolls against themselves"
     rolls = {who: selection.after.everyone[who.listed].standing_rolls.get(name, (0, ()))[1] for who in owners}
-    if selection.after.entries == selection.before.entries and not any(
-        isinstance(each, e.Answer) for each in selection.events
-    ):
+    is_past_it = any(isinstance(each, e.Answer) for each in selection.events) or not selection.awaits_roll
+    if selection.after.entries == selection.before.entries and not is_past_it:
         return [], f"it is between {some_of(map(label, tied))}"
     ranked = sorted(tied, key=lambda entry: rolls[entry[1]], reverse=True)
     detail = some_of(_scored(label(entry), " then ".join(map(str, rolls[entry[1]]))) for entry in ranked)
     return [entry for entry in tied if entry[1] is ranked[0][1]], detail
 
 
-def _picked(selection: Selection, tied: list[Entry]) -> list[Entry]:
+def _picked(selection: Selection, block: m.Turns, tied: list[Entry]) -> list[Entry]:
     """The entry that was in fact chosen or drawn, if that has happened."""
     after = selection.after
     if after.entries == selection.before.entries:
@@ -106,7 +105,7 @@ def _picked(selection: Selection, tied: list[Entry]) -> list[Entry]:
     waiting = {deed.serial for deed in after.waiting}
     resolved = [entry for entry in tied if entry[2] and entry[2].serial not in waiting]
     turns = [entry for entry in tied if after.actor and entry[1].name == after.actor.name and not entry[2]]
-    return (turns or resolved)[:1]
+    return ([entry for entry in turns if block.lines[entry[0]].key == after.turn_name] or resolved)[:1]
 
 
 def _rank(value: Any, lowest: bool) -> tuple[bool, Any]:

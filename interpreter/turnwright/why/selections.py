@@ -23,6 +23,7 @@ class Selection:
     before: Fight
     after: Fight
     events: list[e.Event]
+    awaits_roll: bool = False
 
 
 def is_pick(event: e.Event) -> bool:
@@ -52,7 +53,12 @@ def _last_selection(program: Program, moment: Moment) -> Selection | None:
     if last is None:
         return None
     (before, _), (after, position) = run_to(program, moment, last), run_to(program, moment, last)
-    with suppress(Unanswered, FightOver):
-        position(after)
+    awaits_roll = False
+    try:
+        with suppress(FightOver):
+            position(after)
+    except Unanswered as unanswered:
+        awaits_roll = unanswered.question.kind == "roll"
     blocks = {f"turns {block.key}{_SELECTING}": block for block in program.ruleset.blocks}
-    return Selection(blocks.get(program.position_names[position]), before, after, after.log[len(before.log) :])
+    block = blocks.get(program.position_names[position])
+    return Selection(block, before, after, after.log[len(before.log) :], awaits_roll)

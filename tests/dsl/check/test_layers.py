@@ -189,3 +189,30 @@ def test_two_house_rules_clash_over_an_attribute_only_if_they_differ(write, buil
 def test_keep_takes_one_parents_version_whole(write, builds, parents, kept, hp):
     rules = load_rules(write("both", parents, f"keep stat hp from {kept}"))
     assert Combat(rules, [{"name": "Ann"}]).state.combatants[0].stats == {"hp": hp}
+
+
+def test_a_keep_holds_beneath_another(write, builds):
+    write("capped", "base", "extend stat hp max 3")
+    write("both", "frail, capped", "keep stat hp from frail")
+    rules = load_rules(write("top", "both, plain", "keep stat hp from both"))
+    assert Combat(rules, [{"name": "Ann"}]).state.combatants[0].stats == {"hp": 10}
+
+
+def test_what_is_kept_takes_the_place_of_the_other_in_the_flow(write):
+    flow = "each round { turns main { turn normal once } }"
+    write("one", body=flow)
+    write("two", body=flow + "\neach coda in 1 to 1 { finish }")
+    rules = load_rules(write("both", "two, one", "keep each round from one"))
+    assert Combat(rules, [{"name": "Ann"}]).prompt.kind == "turn"
+
+
+def test_a_parent_that_lacks_something_cannot_be_kept_for_it(write, builds):
+    write("extra", "base", "action hit")
+    assert refusal(load_rules, write("both", "plain, extra", "keep action hit from plain")).code == "nothing-to-change"
+
+
+def test_repeating_parameters_does_not_clash_with_changing_them(write):
+    write("base", body="action hit(target in others)")
+    write("rare", "base", "extend action hit(target in others) { limit 1 per turn }")
+    write("hard", "base", "extend action hit(target in others, optional force)")
+    assert load_rules(write("both", "rare, hard")).actions == {"hit": ("target", "force")}

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from copy import copy
-from itertools import count, islice
+from itertools import islice
 
 from turnwright.engine.commands.actions import new_deed
 from turnwright.engine.commands.fields import Allowed, allowed
@@ -18,8 +18,8 @@ from turnwright_dsl.model.rules import Action, Field
 from turnwright_dsl.model.types import Sort
 from turnwright_dsl.spelling import fold
 
-# How far the smallest legal value is looked for in a range with no end, or with another range to search for each.
-NUMBERS_TRIED = 100
+# The smallest legal number is always looked for this far. Any further search shares a few more tries for the action.
+_NUMBERS_TRIED, _SPARE_TRIES = 100, 1_000
 _STEPS_PER_TRY = 5
 # A number that is still legal this far above its smallest is taken to have no end.
 _ENDLESS = 2**16
@@ -31,43 +31,52 @@ def legal_deeds(f: Fight, question: ActionQuestion) -> Iterator[Deed]:
         action = f.program.ruleset.actions[key]
         deed = new_deed(f, action, question)
         if f.program.possible[key](f, question.actor, question.trigger, question.free):
-            yield from islice(_completions(f, deed, action.parameters, question.free), f.program.limits.list_size)
+            search = _Search(f, deed, question.free)
+            yield from islice(search.completions(action.parameters), f.program.limits.list_size)
 
 
-def _completions(f: Fight, deed: Deed, missing: list[Field], free: bool) -> Iterator[Deed]:
-    spend(f, _STEPS_PER_TRY)
-    if not missing:
-        if f.program.legal[deed.key](f, deed.actor, deed, free):
-            yield copy(deed)
-        return
-    parameter, slot = missing[0], f.program.layout.field(missing[0])
-    domain = allowed(f, parameter, {deed.action.me: deed.actor, deed.action.this: deed})
-    if parameter.type.optional:
-        setattr(deed, slot, None)
-        yield from _completions(f, deed, missing[1:], free)
-    for item in dict.fromkeys(domain.items or ()):
-        if item is not None:
-            setattr(deed, slot, item)
-            yield from _completions(f, deed, missing[1:], free)
-    if domain.items is None:
-        yield from _smallest_numbers(f, deed, domain, missing, free)
+class _Search:
+    """Goes through the arguments of one action, which it writes into the deed as it goes."""
 
+    def __init__(self, f: Fight, deed: Deed, free: bool) -> None:
+        self._f, self._deed, self._free = f, deed, free
+        self._tries, self._spare = 0, _SPARE_TRIES
 
-def _smallest_numbers(f: Fight, deed: Deed, domain: Allowed, missing: list[Field], free: bool) -> Iterator[Deed]:
-    """For each choice of the later arguments that are not numbers, the smallest number that makes it legal."""
-    (parameter, *later), layout = missing, f.program.layout
-    picks = [layout.field(each) for each in later if not is_open_number(each)]
-    low = domain.low or 0
-    numbers = count(low) if domain.high is None else range(low, domain.high + 1)
-    is_short = domain.high is None or len(picks) < len(later)
-    listed: set[tuple[object, ...]] = set()
-    for number in islice(numbers, NUMBERS_TRIED if is_short else f.program.limits.list_size):
-        setattr(deed, layout.field(parameter), number)
-        found = [(each, tuple(getattr(each, slot) for slot in picks)) for each in _completions(f, deed, later, free)]
-        yield from (each for each, picked in found if picked not in listed)
-        listed.update(picked for _, picked in found)
-        if listed and parameter not in f.program.opening_numbers:
-            break
+    def completions(self, missing: list[Field]) -> Iterator[Deed]:
+        f, deed = self._f, self._deed
+        spend(f, _STEPS_PER_TRY)
+        self._tries += 1
+        if not missing:
+            if f.program.legal[deed.key](f, deed.actor, deed, self._free):
+                yield copy(deed)
+            return
+        parameter, slot = missing[0], f.program.layout.field(missing[0])
+        domain = allowed(f, parameter, {deed.action.me: deed.actor, deed.action.this: deed})
+        if parameter.type.optional:
+            setattr(deed, slot, None)
+            yield from self.completions(missing[1:])
+        for item in dict.fromkeys(domain.items or ()):
+            if item is not None:
+                setattr(deed, slot, item)
+                yield from self.completions(missing[1:])
+        if domain.items is None:
+            yield from self._smallest_numbers(domain, missing)
+
+    def _smallest_numbers(self, domain: Allowed, missing: list[Field]) -> Iterator[Deed]:
+        """For each choice of the later arguments that are not numbers, the smallest number that makes it legal."""
+        (parameter, *later), program = missing, self._f.program
+        picks = [program.layout.field(each) for each in later if not is_open_number(each)]
+        low = domain.low or 0
+        listed: set[tuple[object, ...]] = set()
+        for number in range(low, low + _NUMBERS_TRIED if domain.high is None else domain.high + 1):
+            is_spare, tries = bool(listed) or number >= low + _NUMBERS_TRIED, self._tries
+            if (listed and parameter not in program.opening_numbers) or (is_spare and self._spare <= 0):
+                break
+            setattr(self._deed, program.layout.field(parameter), number)
+            found = [(each, tuple(getattr(each, slot) for slot in picks)) for each in self.completions(later)]
+            self._spare -= is_spare * (self._tries - tries)
+            yield from (each for each, picked in found if picked not in listed)
+            listed.update(picked for _, picked in found)
 
 
 def is_open_number(parameter: Field) -> bool:

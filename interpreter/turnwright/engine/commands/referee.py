@@ -151,7 +151,7 @@ def _join(f: Fight, words: Words) -> Ruling:
     for field, value in read_stats(f.program.ruleset, [entrant])[0].items():
         if has_fixed_domain(field):
             read_value(f, field, newcomer, value)
-        elif field.type.sort is Sort.COMBATANT and fold(str(value.value)) != fold(name):
+        elif field.type.sort is Sort.COMBATANT and not f.postponed and fold(str(value.value)) != fold(name):
             read_value(f, replace(field, domain=None), newcomer, value)
     return lambda: join(f, entrant)
 

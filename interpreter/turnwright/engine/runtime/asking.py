@@ -70,8 +70,10 @@ def ask_reaction(
             return _by_tactics(f, question, plans)
         if not is_ruling(answer.value):
             return read_action(f, question, answer)
+        # What a rule has begun is left for that rule to finish, before any `whenever` looks.
+        is_between = trigger is None and not (f.acting or f.unsettled)
         referee.rule(f, answer)
-        if trigger is None and not f.acting:
+        if is_between:
             f.program.settle(f)
     return None
 
