@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
 from click.testing import CliRunner
@@ -15,7 +15,7 @@ from turnwright import cli
 
 COMMAND = [str(Path(sys.executable).with_name("turnwright")), "check", "atb"]
 # What any command pays before it does anything, as a yardstick on a slow or busy machine.
-LIBRARIES = [sys.executable, "-c", "import click, lark"]
+LIBRARIES = [sys.executable, "-c", "import click"]
 HEAD = """language 1
 ruleset "Long"
 stat speed from 1
@@ -74,15 +74,18 @@ def checking(sections):
 def main():
     with TemporaryDirectory() as folder:
         whole_process(COMMAND, folder)  # warms the caches of the grammar and of Python's bytecode
-        runs = [(*whole_process(COMMAND, folder), whole_process(LIBRARIES, folder)[1]) for _ in range(5)]
+        runs = [(*whole_process(COMMAND, folder), whole_process(LIBRARIES, folder)[1]) for _ in range(9)]
     clock, cpu, libraries = map(median, zip(*runs, strict=True))
     print(f"`check atb` as a whole process: {clock:.2f} s, {cpu:.2f} s of CPU (target: under 0.4 s)")
-    print(f"that is {cpu / libraries:.1f} times the CPU of starting Python and importing click and lark")
+    print(f"that is {cpu / libraries:.1f} times the CPU of starting Python and importing click")
     checking(1)
-    short, long = map(median, zip(*((checking(15), checking(150)) for _ in range(3)), strict=True))
+    # Each side of a pair takes about as long, so that a change in the machine's speed falls on both alike.
+    pairs = [(fmean(checking(15) for _ in range(10)), checking(150)) for _ in range(9)]
+    short, long = map(median, zip(*pairs, strict=True))
+    ratio = median(each / first for first, each in pairs)
     lines = 15 * SECTION.count("\n")
     print(f"checking {lines:,} lines: {short * 1000:.0f} ms; {10 * lines:,} lines: {long * 1000:.0f} ms")
-    print(f"ten times as long a ruleset: {long / short:.1f} times as long to check (target: at most 12)")
+    print(f"ten times as long a ruleset: {ratio:.1f} times as long to check (target: at most 12)")
 
 
 if __name__ == "__main__":

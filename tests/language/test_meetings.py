@@ -51,7 +51,7 @@ CASES = {
     ),
     "lists of texts are compared whatever their case": (
         "",
-        'expect ["a"] = ["A"] and ["a"] != ["a", "b"] and position(["A", "a"], "a") = 1',
+        'expect ["a"] = ["A"] and ["a"] != ["a", "b"] and position(["b", "A"], "a") = 2',
     ),
     "a fraction is in no range": ("stat x starts 3", "expect not (A.x / 2 in 1 to 3) and (A.x + 1) / 2 in 1 to 3"),
     "an option of numbers takes nothing from a scope's plural": (

@@ -71,12 +71,12 @@ def bounded(f: Fight, number: _Number) -> _Number:
     return number
 
 
-def all_bounded(f: Fight, value: object) -> None:
-    if isinstance(value, tuple):
-        for item in walked(f, value):
+def all_bounded(f: Fight, items: Items | None) -> None:
+    for item in walked(f, items or ()):
+        if type(item) is int:
+            bounded(f, item)
+        elif type(item) is tuple:
             all_bounded(f, item)
-    elif isinstance(value, int):
-        bounded(f, value)
 
 
 def sized(f: Fight, size: int) -> None:
@@ -126,12 +126,15 @@ def same_text(first: object, second: object) -> bool:
 
 
 def position(f: Fight, items: Items, wanted: object) -> int | None:
-    return next((number for number, item in enumerate(walked(f, items), 1) if same_text(item, wanted)), None)
+    """An exact match comes before one in another case, and is several times quicker to find."""
+    if wanted in walked(f, items):
+        return items.index(wanted) + 1
+    return next((number for number, item in enumerate(items, 1) if same_text(item, wanted)), None)
 
 
 def as_listed(f: Fight, items: Items, value: object) -> object:
     """A text as the list spells it, if the list has it."""
-    number = None if value in items else position(f, items, value)
+    number = position(f, items, value)
     return items[number - 1] if number else value
 
 
