@@ -122,6 +122,7 @@ def test_a_mutant_is_played_or_refused_at_a_place(attempt):
 
 
 @pytest.mark.skipif(not MINUTES, reason="set MUTATE_MINUTES to run it")
+@pytest.mark.timeout(60 * MINUTES + 180)
 def test_a_long_search():
     deadline, failures, batches = time.monotonic() + 60 * MINUTES, [], 0
     while time.monotonic() < deadline:
