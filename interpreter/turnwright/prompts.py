@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from turnwright.engine.commands.choices import command_for, highest_legal, is_open_number, legal_deeds
-from turnwright.engine.commands.fields import Bindings
+from turnwright.engine.commands.fields import bindings_of
 from turnwright.engine.events import Plain
 from turnwright.engine.faults import RuleError, locating
 from turnwright.engine.questions import ActionQuestion, Question, ValueQuestion
@@ -98,7 +98,7 @@ def _actions(fight: Fight, question: ActionQuestion) -> Iterator[Choice]:
 
 
 def _cost(fight: Fight, deed: Deed, free: bool) -> dict[str, int]:
-    bindings: Bindings = {deed.action.me: deed.actor, deed.action.this: deed}
+    bindings = bindings_of(deed)
     costs = deed.action.costs
     return {each.pool.name: 0 if free else max(fight.program.read(fight, each.amount, bindings), 0) for each in costs}
 

@@ -168,11 +168,7 @@ class _TestHost(Host):
         """Take steps until one gives an answer. With no question, the fight is over."""
         while self._steps:
             step = self._steps[0]
-            if (
-                fight.outcome == "cut_off"
-                and isinstance(step, n.Expect | n.PassUntil)
-                and not self._is_unmet(fight, step)
-            ):
+            if fight.outcome == "cut_off" and isinstance(step, n.Expect | n.PassUntil) and self._holds(fight, step):
                 raise _failure("the fight never ended, and was cut off before this", step.span, _ending(fight))
             if isinstance(step, n.Play):
                 command = step.commands[self._progress]
@@ -195,8 +191,8 @@ class _TestHost(Host):
             self._progress = self._turn_seen = 0
         raise _Passed
 
-    def _is_unmet(self, fight: Fight, step: n.Expect | n.PassUntil) -> bool:
-        return not fight.program.read(fight, self._test.conditions[step.condition], {})
+    def _holds(self, fight: Fight, step: n.Expect | n.PassUntil) -> bool:
+        return bool(fight.program.read(fight, self._test.conditions[step.condition], {}))
 
     def _advance(self, parts: int) -> None:
         self._progress += 1
@@ -216,7 +212,7 @@ class _TestHost(Host):
     def _has_arrived(self, fight: Fight, step: n.TestStep, question: Question | None) -> bool:
         """`pass until` and `expect turns` both let everyone pass until they are met."""
         if isinstance(step, n.PassUntil):
-            if not self._is_unmet(fight, step):
+            if self._holds(fight, step):
                 return True
             if question is None:
                 raise _failure(f"{step.condition.span.quoted} never came true", step.condition.span, _ending(fight))

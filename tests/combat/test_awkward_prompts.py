@@ -37,7 +37,7 @@ def test_each_listed_command_means_its_own_target():
     assert 'smash "Goblin" 1' in listed(combat)
 
 
-def test_a_closed_range_is_searched_to_its_end():
+def test_a_closed_range_is_searched_past_its_first_hundred():
     combat = start(
         "action bid(n from 1 to 500) {\nrequires n > 100\nwhen this is paid { offer outbid to others }\n}\n"
         "reaction outbid(m from 1 to 500) to bid { requires m > bid.n }"

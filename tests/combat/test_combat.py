@@ -135,7 +135,7 @@ def test_a_fork_in_mid_reaction_goes_its_own_way():
     assert [each.state.combatants[1].pools["focus"] for each in (combat, other)] == [4, 3]
 
 
-def test_the_origin_ignores_only_the_dice():
+def test_the_fingerprint_ignores_only_the_dice():
     assert duel(1).fingerprint == Combat.loads(duel(2, real_dice=True).dumps()).fingerprint
     assert atb(Ann=3).fingerprint != atb(Ann=4).fingerprint
 

@@ -8,12 +8,11 @@ from turnwright_dsl.check.events import duration
 from turnwright_dsl.check.expressions import rounded
 from turnwright_dsl.check.hooks import check_hook
 from turnwright_dsl.check.lowering import constant, operation, provided, sound, truth
-from turnwright_dsl.check.modifiers import modified, modifiers_of
+from turnwright_dsl.check.modifiers import modified, modifiers_of, unrounded
 from turnwright_dsl.check.options import rounding, scope_key
 from turnwright_dsl.check.report import Mistake
 from turnwright_dsl.check.steps import check_steps
 from turnwright_dsl.check.values import parameters_of
-from turnwright_dsl.diagnostics import Related
 from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.rules import Action, Cost, Counter, Field, Requirement, Shape, Status, Wait
 from turnwright_dsl.model.types import TEXT, TRUTH, WHOLE, Sort
@@ -109,8 +108,6 @@ def _cost(pool: Field, clauses: list[n.Costs], cx: Context) -> Cost:
         if ways := [each.amount.way for each in clauses if isinstance(each.amount, n.Rounded)]:
             amount = rounded(span, amount, rounding(ways[-1], cx))
         if amount.type.sort is Sort.FRACTION:
-            advice = "end its amount with `rounded down`, `rounded up` or `rounded nearest`"
-            related = (Related(node.span, "modified here") for node, _ in modifiers[:4])
-            raise Mistake("needs-rounding", "a modifier can make this cost a fraction", span, advice, *related)
+            raise unrounded("this cost", "its amount with", span, modifiers)
     borrowing = operation(span, WHOLE, "max", *loans) if len(loans) > 1 else next(iter(loans), None)
     return Cost(span, pool, lookup.own_holder(pool, span, cx), amount, borrowing)

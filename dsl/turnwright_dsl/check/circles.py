@@ -1,5 +1,6 @@
 """Mistakes that show only once every formula has its body."""
 
+from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from turnwright_dsl.check.report import Mistake
@@ -36,14 +37,14 @@ def refuse_early_reads(shape: Shape, reads: Reads) -> None:
     for place, parameter in enumerate(shape.parameters):
         if domain := parameter.domain:
             unset = {*shape.parameters[place:], *shape.stats}
-            _refuse_reading(unset, [domain.items, domain.low, domain.high], shape, reads)
+            _refuse_reading(unset, domain.terms, shape, reads)
     if isinstance(shape, Action):
         terms = [term for each in shape.requirements for term in (each.condition, each.refusal)]
         terms += [term for cost in shape.costs for term in (cost.amount, cost.borrowing)]
         _refuse_reading({*shape.stats}, [*terms, shape.wait.condition if shape.wait else None], shape, reads)
 
 
-def _refuse_reading(unset: set[Field], terms: list[t.Term | None], shape: Shape, reads: Reads) -> None:
+def _refuse_reading(unset: set[Field], terms: Sequence[t.Term | None], shape: Shape, reads: Reads) -> None:
     for part in (part for term in terms if term and unset for part in descendants(term, t.Term)):
         if not _is_own(part, shape):
             continue

@@ -29,12 +29,11 @@ class Layering:
     def __init__(self, root: Layer, report: Report) -> None:
         self._report = report
         self._layers = root.lineage()
-        self._sees = {layer.source: {each.source for each in layer.lineage()} for layer in self._layers}
+        self._sees = {layer.source: layer.sources_seen() for layer in self._layers}
         self._layer = root
         self._declarers: dict[tuple[str, str], set[Source]] = {}
-        self._overruled: dict[
-            tuple[str, str], set[Source]
-        ] = {}  # by name, the files whose changes to it a `keep` voids
+        # By name, the files whose changes to it a `keep` voids.
+        self._overruled: dict[tuple[str, str], set[Source]] = {}
 
     def merge(self) -> tuple[Entry, ...]:
         body = Body()

@@ -67,14 +67,18 @@ def reading(plain: Field | Formula, modifiers: list[Modifier], way: str | None, 
         body = modified(base, modifiers, t.local(me, span), plain.key, cx)
         body = rounded(span, body, way) if way else body
         if body.type.sort is Sort.FRACTION and type_.sort is Sort.WHOLE:
-            ending = "a comma and " if isinstance(plain, Field) else ""
-            advice = f"end its declaration with {ending}`rounded down`, `rounded up` or `rounded nearest`"
-            related = (Related(node.span, "modified here") for node, _ in modifiers[:4])
-            raise Mistake("needs-rounding", f"a modifier can make `{plain.name}` a fraction", span, advice, *related)
+            ending = "its declaration with a comma and" if isinstance(plain, Field) else "its declaration with"
+            raise unrounded(f"`{plain.name}`", ending, span, modifiers)
         formula.body = _clamped(body, plain) if isinstance(plain, Field) else body
 
     cx.catalogue.postponed.append(fill)
     return formula
+
+
+def unrounded(what: str, ending: str, span: Span, modifiers: list[Modifier]) -> Mistake:
+    advice = f"end {ending} `rounded down`, `rounded up` or `rounded nearest`"
+    related = (Related(node.span, "modified here") for node, _ in modifiers[:4])
+    return Mistake("needs-rounding", f"a modifier can make {what} a fraction", span, advice, *related)
 
 
 def _clamped(value: t.Term, field: Field) -> t.Term:

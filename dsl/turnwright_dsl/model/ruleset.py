@@ -29,6 +29,10 @@ class Layer:
     def header(self) -> n.Header | None:
         return next((item for item in self.file.items if isinstance(item, n.Header)), None)
 
+    def sources_seen(self) -> set[Source]:
+        """The files whose names this one may use: itself and its ancestors."""
+        return {each.source for each in self.lineage()}
+
     def lineage(self) -> list[Layer]:
         """This file and all its ancestors, each once, parents before children."""
         found: dict[Layer, None] = {}

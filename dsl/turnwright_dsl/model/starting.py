@@ -68,8 +68,8 @@ class StartingOrder:
             self.bounded_after[max(needed, key=positions.__getitem__)] += circle * passes
 
 
-def _domain_of(field: Field) -> tuple[Term | None, ...]:
-    return (field.domain.items, field.domain.low, field.domain.high) if field.domain else ()
+def _domain_of(field: Field) -> list[Term]:
+    return field.domain.terms if field.domain else []
 
 
 def _reached(field: Field, links: dict[Field, list[Field]]) -> set[Field]:

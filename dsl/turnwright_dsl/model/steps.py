@@ -47,6 +47,10 @@ class Domain(Part):
     high: Term | None = None
     items: Term | None = None
 
+    @property
+    def terms(self) -> list[Term]:
+        return [each for each in (self.items, self.low, self.high) if each]
+
 
 class Step(Part):
     pass

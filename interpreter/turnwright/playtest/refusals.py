@@ -7,7 +7,7 @@ from turnwright.encounters.model import Located
 from turnwright.encounters.scripts import ScriptHost
 from turnwright.engine.commands.actions import new_deed
 from turnwright.engine.commands.choices import command_for
-from turnwright.engine.commands.fields import allowed
+from turnwright.engine.commands.fields import allowed, bindings_of
 from turnwright.engine.compile.unit import Mode
 from turnwright.engine.entrants import Setup
 from turnwright.engine.faults import FightOver, RuleError
@@ -43,7 +43,7 @@ class _FirstTurn(ScriptHost):
         for parameter in action.parameters:
             setattr(deed, fight.program.layout.field(parameter), None)
         for parameter in action.parameters:
-            domain = allowed(fight, parameter, {action.me: question.actor, action.this: deed})
+            domain = allowed(fight, parameter, bindings_of(deed))
             simplest = (domain.low or 0) if domain.items is None else next(iter(domain.items), None)
             setattr(deed, fight.program.layout.field(parameter), simplest)
             if simplest is None:

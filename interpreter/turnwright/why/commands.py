@@ -6,7 +6,7 @@ from dataclasses import replace
 from turnwright.engine.commands.actions import PASSES, read_action, usage
 from turnwright.engine.commands.answers import read_answer
 from turnwright.engine.commands.choices import command_for, first_deed, legal_deeds
-from turnwright.engine.commands.fields import Bindings
+from turnwright.engine.commands.fields import bindings_of
 from turnwright.engine.commands.names import names_with
 from turnwright.engine.commands.referee import read_ruling
 from turnwright.engine.commands.refusals import Refusal, price, refuse_deed
@@ -77,7 +77,7 @@ def _refused(fight: Fight, error: CommandError) -> Iterator[Reason]:
 
 def _allowed(fight: Fight, deed: Deed, free: bool) -> Iterator[Reason]:
     action, start = deed.action, f"{deed.actor.name} can `{command_for(fight, deed)}`"
-    bindings: Bindings = {action.me: deed.actor, action.this: deed}
+    bindings = bindings_of(deed)
     if free or not action.costs:
         yield citing(f"{start}: it {'is offered free' if free else 'costs nothing'}", action.span)
         return

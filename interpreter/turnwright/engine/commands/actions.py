@@ -1,6 +1,6 @@
 """Reading a command that takes an action."""
 
-from turnwright.engine.commands.fields import Unfit, take_argument
+from turnwright.engine.commands.fields import Unfit, bindings_of, take_argument
 from turnwright.engine.commands.refusals import refuse, refuse_deed
 from turnwright.engine.commands.words import Words
 from turnwright.engine.entrants import Located
@@ -44,7 +44,7 @@ def read_action(f: Fight, question: ActionQuestion, command: Located[str]) -> De
     for parameter in action.parameters:
         try:
             last = parameter is action.parameters[-1]
-            value = take_argument(f, parameter, {action.me: who, action.this: deed}, words, last=last)
+            value = take_argument(f, parameter, bindings_of(deed), words, last=last)
         except Unfit as unfit:
             advice = unfit.help or f"write `{usage(action)}`"
             is_slip = unfit.names_nobody and parameter.type.sort is Sort.COMBATANT

@@ -6,7 +6,7 @@ from copy import copy
 from itertools import islice
 
 from turnwright.engine.commands.actions import new_deed
-from turnwright.engine.commands.fields import Allowed, allowed
+from turnwright.engine.commands.fields import Allowed, allowed, bindings_of
 from turnwright.engine.commands.words import Words, in_quotes, quoted
 from turnwright.engine.entrants import Located
 from turnwright.engine.faults import Fault
@@ -16,7 +16,6 @@ from turnwright.engine.state import Deed, Fight
 from turnwright_dsl.model.reads import Reads
 from turnwright_dsl.model.rules import Action, Field
 from turnwright_dsl.model.types import Sort
-from turnwright_dsl.spelling import fold
 
 # The smallest legal number is always looked for this far. Any further search shares a few more tries for the action.
 _NUMBERS_TRIED, _SPARE_TRIES = 100, 1_000
@@ -51,7 +50,7 @@ class _Search:
                 yield copy(deed)
             return
         parameter, slot = missing[0], f.program.layout.field(missing[0])
-        domain = allowed(f, parameter, {deed.action.me: deed.actor, deed.action.this: deed})
+        domain = allowed(f, parameter, bindings_of(deed))
         if parameter.type.optional:
             setattr(deed, slot, None)
             yield from self.completions(missing[1:])
@@ -101,7 +100,7 @@ def first_deed(f: Fight, question: ActionQuestion) -> Deed | None:
     """The first action with the first value of each parameter, legal or not. None if a parameter has none."""
     deed = new_deed(f, f.program.ruleset.actions[question.actions[0]], question)
     for parameter in deed.action.parameters:
-        domain = allowed(f, parameter, {deed.action.me: deed.actor, deed.action.this: deed})
+        domain = allowed(f, parameter, bindings_of(deed))
         values = (None,) if parameter.type.optional else (domain.low or 0,) if domain.items is None else domain.items
         if not values:
             return None
@@ -122,7 +121,7 @@ def highest_legal(f: Fight, deed: Deed, parameter: Field, free: bool) -> int | N
             return True
 
     low: int = getattr(deed, slot)
-    high = allowed(f, parameter, {deed.action.me: deed.actor, deed.action.this: deed}).high
+    high = allowed(f, parameter, bindings_of(deed)).high
     top = low + _ENDLESS if high is None else high
     return low + bisect_left(range(low + 1, top), True, key=is_refused) if is_refused(top) else high
 
@@ -144,7 +143,6 @@ def _runs_on(f: Fight, deed: Deed, parameter: Field, words: list[str]) -> bool:
     """Whether the first word would be read with the next, as `Goblin` before `1` is where there is a Goblin 1."""
     known: Mapping[str, object] = f.by_name
     if parameter.type.sort is not Sort.COMBATANT:
-        domain = allowed(f, parameter, {deed.action.me: deed.actor, deed.action.this: deed})
-        known = {fold(show(item)): item for item in domain.items or ()}
+        known = allowed(f, parameter, bindings_of(deed)).by_name()
     command = Words(Located(" ".join(words)))
     return bool(command.take_one_of(known)) and command.unread != " ".join(words[1:])

@@ -9,7 +9,7 @@ from turnwright.engine.commands.words import Words, describe_range, whole_number
 from turnwright.engine.entrants import Entrant, Located
 from turnwright.engine.faults import CommandError
 from turnwright.engine.runtime.values import show
-from turnwright.engine.state import Combatant, Fight
+from turnwright.engine.state import Combatant, Deed, Fight
 from turnwright_dsl.check.options import TRUTHS
 from turnwright_dsl.diagnostics import Diagnostic, Related
 from turnwright_dsl.model.rules import Field
@@ -29,6 +29,9 @@ class Allowed:
     low: int | None = None
     high: int | None = None
 
+    def by_name(self) -> dict[str, Any]:
+        return {fold(show(item)): item for item in self.items or ()}
+
 
 class Unfit(Exception):
     """Why a value will not do. The message reads after "it" or a field's name."""
@@ -36,6 +39,10 @@ class Unfit(Exception):
     def __init__(self, reason: str, help: str | None = None, *, names_nobody: bool = False) -> None:
         super().__init__(reason)
         self.help, self.names_nobody = help, names_nobody
+
+
+def bindings_of(deed: Deed) -> Bindings:
+    return {deed.action.me: deed.actor, deed.action.this: deed}
 
 
 def allowed(f: Fight, field: Field, bindings: Bindings) -> Allowed:
@@ -59,7 +66,7 @@ def convert(f: Fight, type_: Type, domain: Allowed, given: object) -> object:
     if isinstance(given, tuple):
         raise Unfit(f"must be {type_}, not a list")
     text = show(given).strip()
-    named = {fold(show(item)): item for item in domain.items or ()}
+    named = domain.by_name()
     if fold(text) in named:
         return named[fold(text)]
     if type_.optional and fold(text) == "unknown":
@@ -108,7 +115,7 @@ def take_argument(f: Fight, field: Field, bindings: Bindings, words: Words, *, l
             return None
         options = [show(item) for item in domain.items or ()]
         raise Unfit("is missing", f"choose from {listing(options)}" if options else None)
-    if found := words.take_one_of({fold(show(item)): item for item in domain.items or ()}):
+    if found := words.take_one_of(domain.by_name()):
         return found[0]
     return convert(f, field.type, domain, words.rest() if last and not field.type.numeric else words.take())
 
@@ -148,8 +155,7 @@ def stat_named(ruleset: Ruleset, name: Located[str], level: str) -> Field:
 
 def has_fixed_domain(field: Field) -> bool:
     """Whether a value for it can be judged before any other value is known."""
-    bounds = (field.domain.items, field.domain.low, field.domain.high) if field.domain else ()
-    return all(bound is None or isinstance(bound, Constant) for bound in bounds)
+    return field.domain is None or all(isinstance(term, Constant) for term in field.domain.terms)
 
 
 def read_stats(ruleset: Ruleset, entrants: Sequence[Entrant]) -> list[dict[Field, Located[object]]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnwright.engine.commands.fields import Bindings
+from turnwright.engine.commands.fields import Bindings, bindings_of
 from turnwright.engine.entrants import Located
 from turnwright.engine.faults import CommandError
 from turnwright.engine.runtime.values import show
@@ -45,7 +45,7 @@ def refuse(
 
 
 def refuse_deed(f: Fight, deed: Deed, command: Located[str]) -> Refusal:
-    bindings: Bindings = {deed.action.me: deed.actor, deed.action.this: deed}
+    bindings = bindings_of(deed)
     reason, rule, term = _why_illegal(f, deed, bindings)
     refusal = refuse(deed.actor, command, reason, rule)
     refusal.grounds = (term, bindings) if term else None

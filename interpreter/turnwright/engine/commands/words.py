@@ -28,7 +28,7 @@ class Words:
     @property
     def unread(self) -> str:
         """All that is left, as it was typed."""
-        return self.command.value[self._words[self._next].start() :].strip() if self._next < len(self._words) else ""
+        return self.command.value[self._words[self._next].start() :].strip() if self else ""
 
     def peek(self) -> str:
         return _unquoted(self._words[self._next]) if self else ""
