@@ -10,7 +10,48 @@ TRIO = "given A\ngiven B\ngiven C\n"
 BID = "stat bids starts 0\nreaction bid { requires bids < 3\ndo { add 1 to bids } }\n"
 SPELL = "action spell { waits\nstat power starts 1 }\n"
 
+BLAME = (
+    'pool hp starts 20\nstat blamed starts ""\nwhen my hp changes { set blamed to cause.name otherwise "nothing" }\n'
+)
+POKE = "action poke(target in others) { do { subtract 1 from target.hp } }\n"
+WHISTLE = "stat luck starts d100\naction whistle { do { summon Wolf } }\n"
+
 CASES = {
+    "the cause is the innermost action, and a ruling has none even while an action is under way": (
+        BLAME + POKE + "when poke is paid { offer sting to poke.target }\n"
+        "reaction sting to poke { do { subtract 1 from poke.actor.hp } }",
+        'play A: "poke B"\nplay B: "gm set B hp 9"\nexpect B.blamed = "nothing"\n'
+        'play B: "sting"\nexpect A.blamed = "sting" and B.blamed = "poke"',
+    ),
+    "a total has no cause": (
+        TOGETHER + BLAME + POKE,
+        TRIO + 'play A: "poke C", "end"\nplay B: "poke C"\nexpect C.blamed = "poke"\n'
+        'play B: "end"\nplay C: "end"\nexpect C.blamed = "nothing"',
+    ),
+    "an action whose stats are still starting is no cause": (
+        "bag lots holds [1, 2]\nstat seen per fight, starts 0\naction cast { stat lot starts draw(lots) otherwise 0 }\n"
+        "when lots changes { set seen to cause.lot otherwise 9 }",
+        'play A: "cast"\nexpect seen = 9',
+    ),
+    "a stat called cause keeps its name": (
+        POKE + "pool hp starts 20\nstat cause starts 4\nwhen my hp changes { add cause to cause }",
+        'play A: "poke B"\nexpect B.cause = 8',
+    ),
+    "a newcomer's start reads a value before the newcomer moves its bound": (
+        WHISTLE + "stat nerve starts 1, min count(combatants)\nstat awe starts sum(others.nerve)",
+        'given A\nplay A: "whistle"\nexpect Wolf.awe = 1 and A.nerve = 2',
+    ),
+    "a value that all who act together set to what it was has no total to hear of": (
+        TOGETHER + "stat roof per fight, starts 7\nstat tide per fight, starts 5, max roof\n"
+        "stat heard per fight, starts 0\nwhen tide changes { add 1 to heard }\n"
+        "action sink { do {\nset tide to 5\nsubtract 2 from roof\n} }",
+        'play A: "sink", "end"\nplay B: "sink", "end"\nexpect tide = 3 and heard = 1',
+    ),
+    "those who come later have their own dice": (
+        WHISTLE,
+        "given A\ngiven Wolf, later, rolls [77]\ngiven Imp, later, rolls [13]\nexpect combatants = [A]\n"
+        'play A: "whistle", "gm join Imp"\nexpect Wolf.luck = 77 and Imp.luck = 13',
+    ),
     "fractions add up together, and a bound may be one": (
         TOGETHER + "stat tide per fight, starts 0, exact, max 5 / 4\naction pull(n) { do { add n / 3 to tide } }",
         'play A: "pull 1", "end"\nplay B: "pull 1", "end"\nexpect tide = 2 / 3\n'
@@ -161,3 +202,8 @@ def test_luck_is_used_from_left_to_right_beside_a_pick_that_may_be_unknown():
     rules = rules_of("stat n starts 0\naction go { do { set n to (d6 + random(foes).n) otherwise 0 } }")
     events = turnwright.Combat(rules, [{"name": "A"}, {"name": "B"}, {"name": "C"}]).do("go")
     assert [each.event for each in events if each.event in ("roll", "draw")] == ["roll", "draw"]
+
+
+def test_someone_who_was_to_come_later_must_come():
+    [failure] = failures_of(WHISTLE, 'given A\ngiven Wolfe, later, rolls [77]\nplay A: "whistle"')
+    assert "Wolfe was to come later, but never came" in failure

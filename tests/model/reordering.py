@@ -41,11 +41,17 @@ def ordered_as(part, parts):
 
 
 def moves_luck(part, parts):
-    """Whether it rolls, or reads a value that must then start before it, where several roll."""
+    """Whether it uses luck, or reads a value that must then start before it, where several do."""
     values = [each for each in parts if each.startswith((*STORED, "formula")) and each != part]
     names = "|".join(re.match(r"\w+ (\w+)", each)[1] for each in values)
-    several_roll = sum(bool(CHANCE.search(each)) for each in values) > 1
-    return CHANCE.search(part) or (several_roll and re.search(rf"\b({names})\b", part))
+    several_do = sum(uses_luck(each, parts) for each in values) > 1
+    return uses_luck(part, parts) or (several_do and re.search(rf"\b({names})\b", part))
+
+
+def uses_luck(part, parts):
+    """Whether it rolls or draws, or reads a pile that others may draw from."""
+    piles = {each.split()[1] for each in parts if each.startswith(("deck", "bag")) and each != part}
+    return bool(CHANCE.search(part) or piles & set(re.findall(r"\w+", part)))
 
 
 def resets_can_meet(parts):

@@ -77,6 +77,7 @@ _BOUND = {
     "when": {
         "combatant": "The combatant whose event this is.",
         "previous": "In a `changes` hook, the value before the change.",
+        "cause": "In a hook on a stat's `changes`, the action that made the change, or `unknown`.",
     },
     "status": {"source": PROPERTIES["source"]},
     "effect": {"source": PROPERTIES["source"]},

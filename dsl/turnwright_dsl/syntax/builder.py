@@ -132,6 +132,9 @@ class Builder:
     def _build_offer(self, span: Span, names: tuple[n.Name, ...], takers: n.Expr, *manners: str) -> n.Offer:
         return n.Offer(span, names, takers, manners)
 
+    def _build_later(self, span: Span) -> n.Detail:
+        return n.Detail(span, "later", ())
+
     def _build_given(self, span: Span, who: n.Name | n.Text, stats: Any, *details: n.Detail) -> n.Given:
         return n.Given(span, who, stats, details)
 

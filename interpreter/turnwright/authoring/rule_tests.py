@@ -148,8 +148,9 @@ class _TestHost(Host):
                 rolls=tuple(_rolls(given)),
             )
             for name, given in givens.items()
-            if name != REFEREE
+            if name != REFEREE and not given.is_later
         )
+        self._awaited = {name: given for name, given in givens.items() if given.is_later}
         self.setup = Setup(entrants=entrants, referee_rolls=tuple(_rolls(givens[REFEREE])) if REFEREE in givens else ())
 
     def answer(self, fight: Fight, question: Question) -> Located[str] | None:
@@ -159,6 +160,10 @@ class _TestHost(Host):
             if question.kind == "draw" or fight.setting_up:
                 return None
         return self.take_steps(fight, question)
+
+    def rolls_of_newcomer(self, name: str) -> tuple[Located[int], ...]:
+        given = self._awaited.pop(fold(name), None)
+        return tuple(_rolls(given)) if given else ()
 
     def take_steps(self, fight: Fight, question: Question | None) -> Located[str] | None:
         """Take steps until one gives an answer. With no question, the fight is over."""
@@ -184,6 +189,8 @@ class _TestHost(Host):
                 return Located("pass") if isinstance(question, ActionQuestion) and not question.required else None
             self._steps.popleft()
             self._progress = self._turn_seen = 0
+        for given in self._awaited.values():
+            raise _failure(f"{n.spelling_of(given.who)} was to come later, but never came", given.who.span)
         raise _Passed
 
     def _holds(self, fight: Fight, step: n.Expect | n.PassUntil) -> bool:

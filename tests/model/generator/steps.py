@@ -99,7 +99,7 @@ def on_a_change(place):
         place,
         f"{whose}{value.name} changes",
         me=place.me or bool(whose),
-        numbers=("previous", *place.numbers),
+        numbers=("previous", *["(position(combatants, cause.actor) otherwise 0)"] * place.often(0.5), *place.numbers),
         writes_from=value.rank + 1,
         applies_from=place.applies_from if place.often(0.3) else 99,
     )

@@ -167,6 +167,13 @@ class Actions:
         if not deed.answers:
             self.look()
 
+    def innermost_deed(self):
+        """One whose own stats are still starting has not been declared."""
+        for deed in only(Deed, self.running)[-1:]:
+            if all((deed, key) in self.state.values for key in deed.rule.own(n.Field)):
+                return deed
+        return None
+
     def declare_and_pay(self, deed, costs, offered):
         """Whether the action is still going ahead afterwards."""
         rule = deed.rule

@@ -50,7 +50,7 @@ class Fight(
         self.made_from_piles = [
             field for field in self.bound_order if any(piles & set(book.made_from(each)) for each in field.bounds)
         ]
-        self.starting, self.uncut = [], set()
+        self.starting, self.just_started, self.uncut = [], [], set()
         self.feeding = self.find_what_feeds_secrets()
 
         # Where the flow has got to. Those who act together share all of this.

@@ -87,7 +87,7 @@ class Hooks:
         if isinstance(happening.subject, Deed):
             at = at.naming(**{"the action": happening.subject, "the stage": happening.edge})
         if happening.edge == "changes":
-            at = at.naming(previous=happening.previous)
+            at = at.naming(previous=happening.previous, cause=self.innermost_deed())
         return at if self.holds(trigger.condition, at) else None
 
     def whose(self, event, at):

@@ -61,7 +61,7 @@ class Values:
     def read(self, place):
         holder, key = place
         field, stored = self.book.fields[key], self.state.values[place]
-        if self.starting and place not in self.uncut:
+        if place in self.just_started and place not in self.uncut:
             stored = self.bounded(place, stored)
         if not self.book.modifiers_of(key):
             return stored
@@ -76,7 +76,7 @@ class Values:
 
     def start_values(self, given):
         """Starts every value that has not started yet."""
-        started = []
+        started = self.just_started = []
         for field in self.book.starting_order():
             for place in [place for place in self.all_places(field) if place not in self.state.values]:
                 self.starting = [field.key]
@@ -84,7 +84,7 @@ class Values:
                     raise Failure(f"{field.name} must be given")
                 self.state.values[place] = given[place] if place in given else self.start_of(place)
                 started.append(place)
-        self.starting = []
+        self.starting, self.just_started = [], []
         for field in self.bound_order:
             for place in [place for place in started if place[1] == field.key and place not in self.uncut]:
                 self.state.values[place] = self.bounded(place, self.state.values[place])

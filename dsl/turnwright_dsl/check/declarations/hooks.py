@@ -62,6 +62,7 @@ def _check_hook(trigger: n.Trigger, cx: Context, steps: Callable[[Context], s.St
     if subject.type.sort is Sort.ACTION:
         cx = cx._replace(trigger=t.local(subject, span))
     cx = cx._replace(is_after_cancel=node.edge == "is cancelled", may_be_deserted=resolved.event.edge == "leaves")
+    cx = cx._replace(is_on_change=resolved.event.sort == "field")
     if resolved.event.sort in ("turn", "scope"):
         cx = cx.with_evident("turn.actor" if resolved.event.sort == "turn" else resolved.event.name)
     condition = all_of(whose, cx.condition(trigger.condition))

@@ -26,7 +26,8 @@ def check_test(node: n.Test, cx: Context) -> Test:
         with report:
             if isinstance(step, n.Setting | n.Given) and under_way:
                 message = "`set` and `given` come first in a test"
-                raise Mistake("misplaced", message, step.span, "for a latecomer, use `gm join`")
+                advice = "bring in a latecomer with `gm join`, and put their dice first: `given Imp, later, rolls [4]`"
+                raise Mistake("misplaced", message, step.span, advice)
             if isinstance(step, n.Given):
                 _check_given(step)
             elif isinstance(step, n.Setting):
@@ -73,10 +74,16 @@ def _check_given(given: n.Given) -> None:
         if each.keyword in _TEAMS and isinstance(each.value, tuple) and len(each.value) > 1:
             message = f"a combatant is {_TEAMS[each.keyword]} only one {each.keyword}"
             raise Mistake("duplicate", message, each.value[1].span, "keep one of them")
-    if fold(n.spelling_of(given.who)) == REFEREE:
-        for part in (*(given.stats or ()), *(each for each in given.details if each.keyword in (*_TEAMS, "statuses"))):
-            message = "the referee is no combatant"
-            raise Mistake("misplaced", message, part.span, "`gm` takes only `rolls` and `answers`")
+    is_referee = fold(n.spelling_of(given.who)) == REFEREE
+    allowed = ("rolls", "answers") if is_referee else ("rolls", "answers", "later")
+    for part in (*(given.stats or ()), *(each for each in given.details if each.keyword not in allowed)):
+        if is_referee:
+            raise Mistake(
+                "misplaced", "the referee is no combatant", part.span, "`gm` takes only `rolls` and `answers`"
+            )
+        if given.is_later:
+            message = "someone who comes `later` takes only `rolls` and `answers` here"
+            raise Mistake("misplaced", message, part.span, "give the rest in the `summon` or the `gm join`")
 
 
 def _refuse_repeat(name: n.Name, seen: dict[str, n.Name]) -> None:
@@ -88,6 +95,6 @@ def _refuse_repeat(name: n.Name, seen: dict[str, n.Name]) -> None:
 def _introduced(step: n.TestStep) -> list[str]:
     """The combatants that a step brings in, whom later conditions can name."""
     if isinstance(step, n.Given):
-        return [name for name in [n.spelling_of(step.who)] if fold(name) != REFEREE]
+        return [name for name in [n.spelling_of(step.who)] if fold(name) != REFEREE and not step.is_later]
     commands = [n.spelling_of(each).split() for each in step.commands] if isinstance(step, n.Play) else []
     return [words[2] for words in commands if len(words) > 2 and fold(" ".join(words[:2])) == "gm join"]

@@ -26,7 +26,7 @@ _GLOBAL_LISTS = {
     "sides": list_of(SIDE),
     "fallen": list_of(replace(COMBATANT, may_be_fallen=True)),
 }
-_YIELDING_TO_STATUSES = ("group", "groups", "fallen")
+_YIELDING_TO_STATUSES = ("group", "groups", "fallen", "cause")
 _SINGLETONS = {"fight": Sort.FIGHT, REFEREE: Sort.REFEREE, "turn": Sort.TURN}
 # The built-in properties of each sort of value: their operation and type.
 PROPERTIES: dict[Sort, dict[str, tuple[str, Type]]] = {
@@ -109,6 +109,8 @@ def _has_other_meaning(name: n.Name, cx: Context) -> bool:
         return True
     if definition and isinstance(definition.model, Status) and key == "source":
         return True
+    if key == "cause" and cx.is_on_change:
+        return True
     return key in BUILT_IN_NAMES or key in PROPERTIES[Sort.COMBATANT] or key in cx.symbols.statuses
 
 
@@ -129,6 +131,8 @@ def _built_in(name: n.Name, cx: Context) -> t.Term | None:
     if key in _GLOBAL_LISTS and not _means_status(name, cx):
         cx.ruleset.has_groups |= key == "groups"
         return operation(span, _GLOBAL_LISTS[key], key)
+    if key == "cause" and cx.is_on_change and not _means_status(name, cx):
+        return operation(span, Type(Sort.ACTION, members=frozenset(cx.symbols.actions)).or_unknown, key)
     if key in _SINGLETONS:
         return t.Constant(span, Type(_SINGLETONS[key]), None)
     if key == "me":
@@ -162,6 +166,7 @@ def _unknown_value(name: n.Name, cx: Context) -> Mistake:
         "it": "`it` is the item inside `where`, `least`, `most`, `sorted` or `copies`",
         "this": "`this` is the action or status whose braces it stands in",
         "target": "give the action a target, as in `action attack(target in others)`",
+        "cause": "`cause` is the action behind a change, in a hook such as `when my hp changes`",
         "once": "write `1`",
         "twice": "write `2`",
         "parts": "put a comma before `in parts`",

@@ -42,6 +42,7 @@ class Context(NamedTuple):
     unmodified: str | None = None  # inside a modifier, the value that it modifies
     trigger: t.Term | None = None  # the action that an `offer` here would answer
     is_after_cancel: bool = False  # whether this is a hook on that action's being cancelled
+    is_on_change: bool = False  # whether this is in a hook on a stat's changes, which has a `cause`
     lines: tuple[Line, ...] | None = None  # inside an order, the block's entries
 
     @property

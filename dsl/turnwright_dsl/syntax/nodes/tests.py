@@ -24,6 +24,10 @@ class Given(TestStep):
     stats: tuple[Pair, ...] | None
     details: tuple[Detail, ...]
 
+    @property
+    def is_later(self) -> bool:
+        return any(each.keyword == "later" for each in self.details)
+
 
 class Play(TestStep):
     who: Name | Text

@@ -166,7 +166,7 @@ def _add_entrants(f: Fight, lineup: Lineup, fights: list[Fight]) -> list[Combata
     for entrant, tactics, values in lineup.rows:
         name = entrant.name.value
         who = add_combatant(f, name, entrant.side or name, entrant.group or name, values)
-        who.rolls, who.tactics = entrant.rolls, tactics
+        who.rolls, who.tactics = entrant.rolls if fights else f.host.rolls_of_newcomer(name), tactics
         combatants.append(who)
     rebuild_rosters(f)
     holders: dict[str, Sequence[object]] = {

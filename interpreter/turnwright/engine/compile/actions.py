@@ -139,11 +139,13 @@ def _emit_under_way(u: Unit, body: Block) -> Block:
 
 
 def _needs_actions_under_way(u: Unit) -> bool:
-    """`whenever` waits for the outermost action, and `next` skips them all."""
+    """`whenever` waits for the outermost action, `cause` is the innermost, and `next` skips them all."""
     lasts = (duration for status in u.ruleset.statuses.values() for duration in status.lasts)
     for part in (*u.ruleset.parts, *lasts):
         match part:
             case Resolve() | Offer(trigger=None) | Duration(skips_current=True, event=Event(sort="action")):
+                return True
+            case t.Operation(name="cause"):
                 return True
     return False
 

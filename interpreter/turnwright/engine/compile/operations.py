@@ -85,6 +85,7 @@ _NEEDING_THE_FIGHT = {
     "without_item": values.with_item,
     "starting_with": values.starting_with,
     "fallen": values.fallen,
+    "cause": values.cause,
 }
 _PLAIN = {"same_text": values.same_text, "as_combatant": values.as_combatant, "no_row": values.raise_no_row}
 # Whether combatant A is in a built-in list, without making the list. B is whose list it is.

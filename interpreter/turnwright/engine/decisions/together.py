@@ -109,6 +109,7 @@ def _announce_totals(f: Fight, journal: Journal) -> list[tuple[Field, Any, Any]]
         (field, holder, slot, changes)
         for (holder, slot), changes in journal.earlier.items()
         if (field := changes[0].field) and len(changes) > 1 and not isinstance(holder, ActionUse)
+        if any(each.is_moved or each.after != each.before for each in changes)
     ]
     for key, clamp in f.program.clamp.items():
         for field, holder, slot, _ in shared:

@@ -232,6 +232,14 @@ def waiting_of(f: Fight, actions: frozenset[str], actor: Combatant | None) -> tu
     return tuple([each for each in metered(f, f.waiting) if each.key in actions and actor in (None, each.actor)])
 
 
+def cause(f: Fight) -> ActionUse | None:
+    """The innermost action under way, unless a ruling has interrupted it or its own stats are still starting."""
+    for use in f.under_way[f.interrupted_actions :][-1:]:
+        if all(hasattr(use, f.program.layout.field(each)) for each in use.action.stats if each.starts):
+            return use
+    return None
+
+
 def fallen(f: Fight) -> tuple[Combatant, ...]:
     spend(f, len(f.everyone))
     return tuple([each for each in f.everyone if not each.present])

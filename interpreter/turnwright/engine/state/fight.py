@@ -173,6 +173,10 @@ class Host:
         """A command, or None to let the ruleset's tactics, or the seed, decide."""
         return None
 
+    def rolls_of_newcomer(self, name: str) -> tuple[Located[int], ...]:
+        """The next dice of someone who is just coming in, if they have been fixed."""
+        return ()
+
     def sealed_offer_started(self) -> None:
         """A sealed offer begins."""
 
