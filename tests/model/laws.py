@@ -1,6 +1,7 @@
 """What must hold of every fight, whatever its rules mean. Each law gives a report of how it is broken, or None."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, zip_longest
@@ -92,10 +93,18 @@ def accepted_rules_play(case):
     failure = case.run.failure
     if failure is None or failure.code in RULE_FAILURES:
         return None
+    # The manual lets a hook take away what was evident, as by retiring the last combatant in the middle of an action.
+    if failure.code == "may-be-unknown" and has_everyone_left(case.run.events):
+        return None
     # The encounter is at fault if it gives a value outside its bounds.
     if failure.code == "bad-value" and failure.span and failure.span.source.text == case.encounter:
         return None
     return f"{failure.code}\n{failure}"
+
+
+def has_everyone_left(events):
+    sorts = Counter(event.event for event in events)
+    return bool(events) and sorts["leave"] >= len(events[0].combatants) + sorts["join"]
 
 
 def values_stay_within_bounds(case):

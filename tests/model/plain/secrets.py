@@ -75,7 +75,9 @@ class Secrets:
         if isinstance(step, n.Summon):
             parts = [(each.name, each.value) for each in step.assignments or ()]
         else:
-            place = step.status if isinstance(step, n.Remove) else step.place
+            place = step.place if not isinstance(step, n.Remove) else step.status
+            if isinstance(step, n.Remove) and step.bearer and not self.is_status(step.status):
+                place = step.bearer
             parts = [(place.arguments[0] if isinstance(place, n.Call) else place, step)]
         fields = [(self.field_named(name), part) for name, part in parts]
         return [(field.known_to, part) for field, part in fields if field and field.known_to]

@@ -137,6 +137,8 @@ class Steps:
         for place in self.places_aimed_at(step.place, at):
             if isinstance(step, n.Add | n.Subtract):
                 old = self.state.values[place]
+                if amount is None and not self.present() and not isinstance(old, list):
+                    raise Failure("a hook has emptied a list that could not be empty")
                 by = listed(amount) if isinstance(old, list) else amount
                 value = arithmetic(old, "+" if isinstance(step, n.Add) else "-", by)
             else:
