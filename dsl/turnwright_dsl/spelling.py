@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 
-_MOST_LISTED = 12
+_MOST_LISTED, _MOST_IN_WORDS = 12, 6
 _FINEST_SHOWN, _FINEST_PART = 10_000, 20  # the largest denominators of a decimal, and of a part such as 2/3
 # Comparing spellings is slow, and no hint is worth a long wait.
 _MOST_COMPARED = 200
@@ -38,6 +38,14 @@ def listing(words: Iterable[str], last: str = "or") -> str:
     if len(quoted) > _MOST_LISTED + 1:
         quoted[_MOST_LISTED:] = [f"{len(quoted) - _MOST_LISTED} more"]
     return f"{', '.join(quoted[:-1])} {last} {quoted[-1]}" if len(quoted) > 1 else "".join(quoted)
+
+
+def in_words(names: Iterable[str]) -> str:
+    """Ann, Bob and Cat."""
+    listed = list(names)
+    if len(listed) > _MOST_IN_WORDS + 1:
+        listed[_MOST_IN_WORDS:] = [f"{len(listed) - _MOST_IN_WORDS} more"]
+    return f"{', '.join(listed[:-1])} and {listed[-1]}" if len(listed) > 1 else "".join(listed)
 
 
 def counted(number: int, noun: str) -> str:
@@ -85,6 +93,11 @@ def suggestion(name: str, known: Iterable[str]) -> str | None:
     if match := closest(name, names):
         return f"did you mean `{match}`?"
     return f"choose from {listing(names)}" if names else None
+
+
+def as_rule_text(text: str) -> str:
+    """A text in quotes, as a rule file would write it."""
+    return '"' + re.sub(r'(["\\{}])', r"\\\1", " ".join(text.splitlines())) + '"'
 
 
 def printable(text: str) -> str:

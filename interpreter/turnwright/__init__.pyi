@@ -39,6 +39,8 @@ from turnwright.events import Plain as Plain
 from turnwright.files import SUFFIXES as SUFFIXES
 from turnwright.files import read_file as read_file
 from turnwright.files import write_file as write_file
+from turnwright.playtesting.results import Playtest as Playtest
+from turnwright.playtesting.session import playtest as playtest
 from turnwright.rendering import render as render
 from turnwright.rules import OptionChoices as OptionChoices
 from turnwright.rules import Rules as Rules

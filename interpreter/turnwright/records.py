@@ -10,7 +10,9 @@ class Record:
     """A frozen copy, so that changing what it holds cannot change the fight."""
 
     def to_json(self) -> dict[str, Any]:
-        return {each.name: as_json(getattr(self, each.name)) for each in fields(self)}
+        return {
+            each.name: as_json(getattr(self, each.name)) for each in fields(self) if each.metadata.get("json", True)
+        }
 
 
 def as_json(value: object) -> object:

@@ -192,6 +192,14 @@ class Watch(Part):
     held: Field | None = None
 
 
+class TotalBan(Part):
+    """A `forbid` that leaves `me` nothing to do, for as long as it `holds`."""
+
+    status: Status | None
+    me: Variable
+    holds: Term
+
+
 class Try(Part):
     action: Action
     arguments: tuple[Term, ...]

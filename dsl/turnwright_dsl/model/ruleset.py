@@ -19,6 +19,7 @@ from turnwright_dsl.model.rules import (
     Option,
     Status,
     Tactics,
+    TotalBan,
     Watch,
 )
 from turnwright_dsl.model.terms import Part, Term
@@ -88,6 +89,7 @@ class Ruleset:
     flow: Flow = ()
     turn_names: dict[str, str] = field(default_factory=dict)  # to their spelling
     turn_bans: dict[str, Formula] = field(default_factory=dict)  # by turn name: whether a combatant is forbidden it
+    total_bans: list[TotalBan] = field(default_factory=list)
     counters: list[Counter] = field(default_factory=list)
     postpones_turns: bool = False
     has_groups: bool = False  # whether any rule speaks of groups. If none does, a fight keeps none.

@@ -7,9 +7,9 @@ from random import Random
 import yaml
 
 from turnwright.authoring.checking import format_rules
-from turnwright.authoring.random_fights.combatants import CombatantGenerator, is_playable, sample_for, unscripted
+from turnwright.authoring.random_fights.combatants import CombatantGenerator, is_playable, sample_for
 from turnwright.combat.encounter import Encounter
-from turnwright.encounters.model import CombatantEntry, EncounterFile
+from turnwright.encounters.model import CombatantEntry, EncounterFile, unscripted
 from turnwright.encounters.ruleset_checks import has_turns
 from turnwright.encounters.writing import encounter_yaml
 from turnwright.engine.commands.words import describe_range
@@ -17,7 +17,7 @@ from turnwright.rules import OptionChoices, Rules
 from turnwright_dsl.check.names.options import show_option
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.source import Source
-from turnwright_dsl.spelling import listing, printable
+from turnwright_dsl.spelling import as_rule_text, listing, printable
 
 _TURNS_SHOWN = 12
 
@@ -62,7 +62,7 @@ def starter(name: str, base: Rules, parent: str) -> tuple[str, str]:
         message = f"`{parent}` gives nobody a turn, so it is a part of a ruleset and cannot be played"
         raise TurnwrightError.of("unknown-ruleset", message, None, "`turnwright list` shows the bundled rulesets")
     sample = sample_for(base)
-    combatants = sample.file.combatants if sample else CombatantGenerator(base, Random(0)).minimal_pair()
+    combatants = sample.file.combatants if sample else CombatantGenerator(base, Random(0)).minimal_teams(1)
     rules = _RULES.format(
         name=printable(name),
         title=_quoted(name),
@@ -84,7 +84,7 @@ def starter(name: str, base: Rules, parent: str) -> tuple[str, str]:
 
 
 def _quoted(words: str) -> str:
-    return '"' + re.sub(r'(["\\{}])', r"\\\1", printable(words)) + '"'
+    return as_rule_text(printable(words))
 
 
 def _options(base: Rules) -> str:
@@ -117,8 +117,7 @@ def _example(base: Rules) -> str:
 
 def _test(base: Rules, combatants: tuple[CombatantEntry, ...]) -> str:
     """A test of who goes first under the inherited rules or, if they open with some other prompt, of who is there."""
-    combatants = tuple(map(unscripted, combatants))
-    first = Encounter(base, EncounterFile(Source("", ""), combatants=combatants)).start(0).prompt
+    first = Encounter(base, unscripted(EncounterFile(Source("", ""), combatants=combatants))).start(0).prompt
     if first is None or first.kind != "turn":
         title, expectation = "everyone is there at the start", f"count(combatants) = {len(combatants)}"
     else:

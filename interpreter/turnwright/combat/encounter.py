@@ -58,7 +58,7 @@ class Encounter:
 
     def fight(self, mode: Mode, seed: int) -> Fight:
         """A fight that has not yet started, to be answered by the scripts."""
-        host = ScriptHost(self.file.combatants, self.file.referee_answers)
+        host = ScriptHost(self.file.everyone, self.file.referee_answers)
         return new_fight(self.rules.program(mode), host, self.setup, seed)
 
     def check(self) -> None:

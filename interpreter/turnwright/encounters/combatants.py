@@ -1,5 +1,6 @@
 """From normalised combatants to entries: `count` expanded, and every name usable and different."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -14,7 +15,9 @@ from turnwright_dsl.referee import REFEREE
 from turnwright_dsl.spelling import fold
 
 
-def combatant_mistakes(combatants: list[tuple[Node, str]], limits: Limits) -> list[Diagnostic]:
+def combatant_mistakes(
+    combatants: list[tuple[Node, str]], limits: Limits, latecomers: Sequence[Node] = ()
+) -> list[Diagnostic]:
     """Each combatant comes with the words that open its messages."""
     total = 0
     for combatant, _ in combatants:
@@ -22,7 +25,8 @@ def combatant_mistakes(combatants: list[tuple[Node, str]], limits: Limits) -> li
         if total > limits.combatants:
             span = combatant["count"].span or combatant.span
             raise TurnwrightError(limits.exceeded("combatants", "there are too many combatants", span))
-    return [*islice(combatant_schema_mistakes(combatants), MOST_MISTAKES + 1), *_name_mistakes(combatants)]
+    named = [*combatants, *((each, "") for each in latecomers if "count" not in (key.value for key, _ in each.pairs))]
+    return [*islice(combatant_schema_mistakes(combatants), MOST_MISTAKES + 1), *_name_mistakes(named)]
 
 
 def entries(combatants: list[Node]) -> tuple[CombatantEntry, ...]:

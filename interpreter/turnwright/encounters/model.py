@@ -1,13 +1,13 @@
 """What an encounter file says, before it is matched to a ruleset."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import isfinite
 
 from turnwright.engine.runtime.values import show
 from turnwright.engine.state.setup import Entrant, Located, Scalar
 from turnwright_dsl.source import Source
-from turnwright_dsl.spelling import in_decimals
+from turnwright_dsl.spelling import fold, in_decimals
 
 _FINEST_SIMPLE = 10_000
 
@@ -32,6 +32,25 @@ class EncounterFile:
     combatants: tuple[CombatantEntry, ...] = ()
     referee_rolls: tuple[Located[int], ...] = ()
     referee_answers: tuple[Located[str], ...] = ()
+    latecomers: tuple[CombatantEntry, ...] = ()  # only their scripts, rolls and answers
+
+    @property
+    def everyone(self) -> tuple[CombatantEntry, ...]:
+        return self.combatants + self.latecomers
+
+    @property
+    def sides(self) -> list[str]:
+        """In the order in which they are first named, and as they are first spelt."""
+        spellings: dict[str, str] = {}
+        for side in (each.side or each.name.value for each in self.combatants):
+            spellings.setdefault(fold(side), side)
+        return list(spellings.values())
+
+
+def unscripted(file: EncounterFile) -> EncounterFile:
+    """With everything left to tactics and the seed."""
+    entries = tuple(replace(each, script=None, reactions=None, rolls=(), answers=()) for each in file.combatants)
+    return replace(file, combatants=entries, referee_rolls=(), referee_answers=(), latecomers=())
 
 
 def as_scalar(value: object) -> Scalar:

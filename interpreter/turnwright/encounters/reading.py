@@ -29,7 +29,8 @@ def read_encounter(source: Source, limits: Limits) -> EncounterFile:
     tree, mistakes = _encounter_tree(source, limits)
     tree = Normaliser(limits, mistakes).normalise(tree, encounter_schema())
     combatants = tree["combatants"].items
-    mistakes += combatant_mistakes([(each, "") for each in combatants], limits)
+    latecomers = tree["referee"]["latecomers"].items
+    mistakes += combatant_mistakes([(each, "") for each in combatants], limits, latecomers)
     mistakes += encounter_schema_mistakes(tree)
     _raise_mistakes(mistakes)
     return EncounterFile(
@@ -42,6 +43,7 @@ def read_encounter(source: Source, limits: Limits) -> EncounterFile:
         combatants=entries(combatants),
         referee_rolls=located_items(tree["referee"]["rolls"]),
         referee_answers=located_items(tree["referee"]["answers"]),
+        latecomers=entries(latecomers),
     )
 
 

@@ -117,7 +117,7 @@ def _never_asked(ruleset: Ruleset, file: EncounterFile) -> Iterator[Diagnostic]:
 
 def _commands(file: EncounterFile, key: str) -> list[Located[str]]:
     """Those under `script` or `reactions`. The members of a crowd share theirs, which need reading only once."""
-    scripts = {id(script): script for entry in file.combatants if (script := getattr(entry, key))}
+    scripts = {id(script): script for entry in file.everyone if (script := getattr(entry, key))}
     return list(dict.fromkeys(command for script in scripts.values() for turn in script for command in turn))
 
 
@@ -126,7 +126,7 @@ def _bad_commands(ruleset: Ruleset, file: EncounterFile) -> Iterator[Diagnostic]
     script, reactions = _commands(file, "script"), _commands(file, "reactions")
     names = {fold(entry.name.value): entry.name.value for entry in file.combatants}
     # Any of the referee's commands may be bringing in someone new.
-    answers = (*file.referee_answers, *(answer for entry in file.combatants for answer in entry.answers))
+    answers = (*file.referee_answers, *(answer for entry in file.everyone for answer in entry.answers))
     has_rulings = any(is_ruling(each.value) for each in (*script, *reactions, *answers))
     is_everyone_listed = not (has_rulings or can_summon(ruleset))
     for position, command in enumerate((*script, *reactions)):

@@ -29,13 +29,20 @@ class ScriptHost(Host):
     """Whatever the scripts leave open goes to the ruleset's tactics, or to the seed."""
 
     def __init__(self, entries: Sequence[CombatantEntry], referee_answers: Sequence[Located[str]] = ()) -> None:
-        self._turns = {each.name.value: deque(each.script) for each in entries if each.script is not None}
-        self._reactions = {each.name.value: deque(map(deque, each.reactions or ())) for each in entries}
-        self._answers = {REFEREE: deque(referee_answers), **{each.name.value: deque(each.answers) for each in entries}}
+        self._rolls = {fold(each.name.value): each.rolls for each in entries}
+        self._turns = {fold(each.name.value): deque(each.script) for each in entries if each.script is not None}
+        self._reactions = {fold(each.name.value): deque(map(deque, each.reactions or ())) for each in entries}
+        self._answers = {
+            REFEREE: deque(referee_answers),
+            **{fold(each.name.value): deque(each.answers) for each in entries},
+        }
         self._turn: Commands = deque()
         self._asked = False
         self._entry = 0  # the one that `_turn` is for
         self.consulted: set[tuple[str, str]] = set()  # the lists that were looked at, such as ("Ayla", "script")
+
+    def rolls_of_newcomer(self, name: str) -> tuple[Located[int], ...]:
+        return self._rolls.get(fold(name), ())
 
     def turn_started(self, fight: Fight, actor: Combatant) -> None:
         """An optional turn takes its entry of the script sooner, when it is offered."""
@@ -43,7 +50,7 @@ class ScriptHost(Host):
             return
         self._entry = fight.entries
         self.consulted.add((actor.name, "script"))
-        script = self._turns.get(actor.name)
+        script = self._turns.get(fold(actor.name))
         self._turn, self._asked = deque(script.popleft() if script else ()), False
 
     def turn_ended(self, fight: Fight, actor: Combatant) -> None:
@@ -57,7 +64,7 @@ class ScriptHost(Host):
         name = question.actor_name
         if not isinstance(question, ActionQuestion):
             self.consulted.add((name, "answers"))
-            answers = self._answers.get(name)
+            answers = self._answers.get(fold(name))
             return answers.popleft() if answers else None
         if question.kind == "turn":
             self.turn_started(fight, question.actor)
@@ -66,12 +73,12 @@ class ScriptHost(Host):
                 self.turn_ended(fight, question.actor)
         else:
             command = self._reaction(question.actor)
-        return command or (Located("pass") if name in self._turns and not question.required else None)
+        return command or (Located("pass") if fold(name) in self._turns and not question.required else None)
 
     def _reaction(self, who: Combatant) -> Located[str] | None:
         """An entry is any number of the referee's commands, and then one answer."""
         self.consulted.add((who.name, "reactions"))
-        entries = self._reactions.get(who.name)
+        entries = self._reactions.get(fold(who.name))
         if not entries:
             return None
         if entries[0] and is_ruling(entries[0][0].value):
@@ -100,10 +107,12 @@ def unused_lists(fight: Fight, file: EncounterFile) -> Iterator[Diagnostic]:
 def _lists(fight: Fight, file: EncounterFile) -> Iterator[tuple[str, str, Sequence[Located[object]], bool]]:
     assert isinstance(fight.host, ScriptHost)
     asked = fight.host.consulted
-    for entry, who in zip(file.combatants, fight.everyone, strict=False):
-        yield who.name, "rolls", entry.rolls, len(who.rolls) < len(entry.rolls)
-        yield who.name, "answers", entry.answers, (who.name, "answers") in asked
+    for entry in file.everyone:
+        who = fight.by_name.get(fold(entry.name.value))
+        name = who.name if who else entry.name.value
+        yield name, "rolls", entry.rolls, who is not None and len(who.rolls) < len(entry.rolls)
+        yield name, "answers", entry.answers, (name, "answers") in asked
         for key, entries in (("script", entry.script), ("reactions", entry.reactions)):
-            yield who.name, key, [command for each in entries or () for command in each], (who.name, key) in asked
+            yield name, key, [command for each in entries or () for command in each], (name, key) in asked
     yield REFEREE, "rolls", file.referee_rolls, len(fight.referee_rolls) < len(file.referee_rolls)
     yield REFEREE, "answers", file.referee_answers, (REFEREE, "answers") in asked

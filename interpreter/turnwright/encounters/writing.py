@@ -4,12 +4,32 @@ from collections.abc import Iterable, Mapping
 
 import yaml
 
-from turnwright.encounters.model import CombatantEntry
+from turnwright.encounters.model import CombatantEntry, EncounterFile
+from turnwright.engine.state.setup import Located
+from turnwright_dsl.check.names.options import show_option
+from turnwright_dsl.model.ruleset import Ruleset
+
+
+def written_encounter(file: EncounterFile, ruleset: Ruleset, rules_name: str) -> str:
+    """With the options that are in force. Fixed rolls and the referee's answers are left out."""
+    options = {each.name: show_option(each.value) for each in ruleset.options.values() if each.value != each.default}
+    settings = {
+        "title": file.title,
+        "rules": rules_name,
+        "options": options or None,
+        "seed": file.seed,
+        "stop_after": file.stop_after and {file.stop_after[0].value: file.stop_after[1]},
+    }
+    text = encounter_yaml(settings, file.combatants)
+    return text + (_dump({"referee": {"latecomers": [*map(_combatant, file.latecomers)]}}) if file.latecomers else "")
 
 
 def encounter_yaml(settings: Mapping[str, object], combatants: Iterable[CombatantEntry]) -> str:
     """Settings that are None are left out."""
-    data = _without_none({**settings, "combatants": [_combatant(each) for each in combatants]})
+    return _dump(_without_none({**settings, "combatants": [_combatant(each) for each in combatants]}))
+
+
+def _dump(data: object) -> str:
     return yaml.safe_dump(data, allow_unicode=True, sort_keys=False, default_flow_style=None)
 
 
@@ -21,9 +41,15 @@ def _combatant(entry: CombatantEntry) -> dict[str, object]:
         "stats": {name.value: given.value for name, given in entry.stats} or None,
         "statuses": [each.value for each in entry.statuses] or None,
         "tactics": entry.tactics and entry.tactics.value,
-        "script": None if entry.script is None else [[each.value for each in turn] for turn in entry.script],
+        "script": _entries(entry.script),
+        "reactions": _entries(entry.reactions),
+        "answers": [each.value for each in entry.answers] or None,
     }
     return _without_none(values)
+
+
+def _entries(entries: tuple[tuple[Located[str], ...], ...] | None) -> list[list[str]] | None:
+    return None if entries is None else [[each.value for each in entry] for entry in entries]
 
 
 def _without_none(values: dict[str, object]) -> dict[str, object]:

@@ -52,10 +52,10 @@ def stop_key(ruleset: Ruleset, name: Located[str]) -> str:
     raise CommandError.of("unknown-name", message, name.span, f"choose {listing([*clocks.values(), 'turns'])}")
 
 
-def play_out(fight: Fight, position: Position | None = None) -> None:
+def play_out(fight: Fight, position: Position | None = None, *, most_turns: int | None = None) -> None:
     """Run a fight whose host never pauses until it ends, or is cut off."""
     program = fight.program
-    fight.entry_limit = fight.entries + program.limits.turns
+    fight.entry_limit = fight.entries + (most_turns or program.limits.turns)
     step = position or program.positions[START]
     try:
         while True:

@@ -103,15 +103,19 @@ class Simulator:
 
 
 def _needs_host(variant: Variant) -> bool:
-    """Whether more than the ruleset's tactics and the seed have a say. Only a host can time a status by any event."""
+    """Whether more than the ruleset's tactics and the seed have a say."""
     file = variant.file
-    return bool(variant.choosers or file.referee_rolls or file.referee_answers) or any(
+    return bool(variant.choosers or file.referee_rolls or file.referee_answers or times_a_status(file)) or any(
         each.script is not None
         or any((each.reactions, each.answers, each.rolls))
         or (each.tactics and fold(each.tactics.value) == RANDOM)
-        or any(_DURATION.search(status.value) for status in each.statuses)
-        for each in file.combatants
+        for each in file.everyone
     )
+
+
+def times_a_status(file: EncounterFile) -> bool:
+    """Only with a host can a status be timed by any event."""
+    return any(_DURATION.search(status.value) for each in file.combatants for status in each.statuses)
 
 
 def _rounded(length: int) -> int:

@@ -80,6 +80,35 @@ class Replay(Record):
 
 
 @dataclass(frozen=True)
+class FoundTactics(Record):
+    """For some members of a side. `added` and `dropped` say how its lines differ from those that they had."""
+
+    name: str
+    side: str
+    members: tuple[str, ...]
+    lines: tuple[str, ...]
+    added: tuple[str, ...]
+    dropped: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        """As a rule file declares them."""
+        return "".join([f"tactics {self.name} {{\n", *(f"  {line}\n" for line in self.lines), "}\n"])
+
+
+# How the sides' answers to one another ended.
+Settling: TypeAlias = Literal["settled", "circle", "unsettled"]
+
+
+@dataclass(frozen=True)
+class Adaptation(Record):
+    """A side that has no `tactics` here found nothing better than those that it was given."""
+
+    settling: Settling
+    tactics: tuple[FoundTactics, ...]
+
+
+@dataclass(frozen=True)
 class SummaryData(ResultData):
     """The wins, `draws`, `cut_off` and `failed` add up to `fights`. `stopped` are the draws that reached `stop_after`.
 
@@ -103,6 +132,7 @@ class SummaryData(ResultData):
     replays: dict[str, Replay]  # the `longest`, and the first `draw`, `cut_off` and `failed` if there were any
     tactics: dict[str, str] = field(compare=False)  # what played each combatant: a name, or else a few words
     run_command: str | None = None  # what plays one of these fights again, given a `--seed`
+    adapted: Adaptation | None = None
 
     @property
     def win_rates(self) -> dict[str, Estimate]:
@@ -179,6 +209,19 @@ class ComparisonData(ResultData):
 
 
 @dataclass(frozen=True)
+class Target(Record):
+    """`value` gives the side the `wanted` win rate, within noise. If none does, the rate may jump past it `between` two."""
+
+    side: str
+    wanted: float
+    value: Plain
+    nearest: Plain
+    rate: Estimate  # at the nearest value
+    within_noise: tuple[Plain, ...]
+    between: tuple[Plain, Plain] | None
+
+
+@dataclass(frozen=True)
 class SweepData(ResultData):
     """A summary for each value, and how each differs from the first."""
 
@@ -190,6 +233,7 @@ class SweepData(ResultData):
     trends: Measures[Trend]
     identical_groups: tuple[tuple[Plain, ...], ...]  # values at which every fight came out the same
     unused: tuple[Unused, ...]
+    target: Target | None = None
 
     @property
     def identical(self) -> bool:

@@ -8,7 +8,6 @@ from turnwright.records import Record
 
 # The significance level: how often an interval may miss the true value.
 RISK = 0.05
-_Z = NormalDist().inv_cdf(1 - RISK / 2)
 # With fewer fights, the normal curve is too poor a guide to call a difference real.
 MIN_SAMPLE_SIZE = 30
 # The spread of two imagined fights, one a unit above the mean and one a unit below.
@@ -24,11 +23,12 @@ class Estimate(Record):
     high: float
 
 
-def rate(hits: int, fights: int) -> Estimate:
+def rate(hits: int, fights: int, risk: float = RISK) -> Estimate:
     """Wilson's interval, which is accurate even near 0 and 1."""
-    observed, weight = hits / fights, _Z**2 / fights
+    z = NormalDist().inv_cdf(1 - risk / 2)
+    observed, weight = hits / fights, z**2 / fights
     centre = (observed + weight / 2) / (1 + weight)
-    margin = _Z * sqrt(observed * (1 - observed) / fights + weight / (4 * fights)) / (1 + weight)
+    margin = z * sqrt(observed * (1 - observed) / fights + weight / (4 * fights)) / (1 + weight)
     return Estimate(observed, centre - margin if hits else 0.0, centre + margin if hits < fights else 1.0)
 
 

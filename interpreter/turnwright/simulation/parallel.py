@@ -4,11 +4,12 @@ import os
 import pickle
 import signal
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager
 from threading import Thread
 from time import perf_counter
+from typing import TypeVar
 
 from turnwright.simulation.batches import Simulator, Variant, play_batch
 from turnwright.simulation.tallies import Totals
@@ -21,6 +22,7 @@ _LARGEST_BATCH = 2_000
 _WORTH_SHARING_SECONDS = 1.0
 _BATCHES_AHEAD = 3
 _MOST_ON_WINDOWS = 61
+_Result = TypeVar("_Result")
 
 
 def cores() -> int:
@@ -92,6 +94,38 @@ def _play_on_executor(
     finally:
         for future in pending:
             future.cancel()
+
+
+class Workers:
+    """Does lists of tasks, here or in other processes, and gives their results in order."""
+
+    def __init__(self, executor: Executor | None = None) -> None:
+        self._executor = executor
+
+    def results(self, tasks: Sequence[Callable[[], _Result]]) -> Iterator[_Result]:
+        if self._executor is None:
+            yield from (task() for task in tasks)
+            return
+        pending: deque[Future[_Result]] = deque()
+        try:
+            pending += map(self._executor.submit, tasks)
+            while pending:
+                yield pending[0].result()
+                pending.popleft()
+        except (BrokenExecutor, CancelledError) as error:
+            raise lost_worker(error) from error
+        finally:
+            for future in pending:
+                future.cancel()
+
+
+@contextmanager
+def open_workers(jobs: int | None, executor: Executor | None) -> Iterator[Workers]:
+    if executor or (jobs or cores()) == 1:
+        yield Workers(executor)
+    else:
+        with _process_pool(jobs or cores()) as pool:
+            yield Workers(pool)
 
 
 def lost_worker(cause: BaseException) -> TurnwrightError:

@@ -2,22 +2,28 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from turnwright.events import written_seed
 from turnwright.simulation.data import ComparisonData, ResultData, SummaryData, SweepData
 from turnwright.simulation.reports.csv import as_csv
+from turnwright.simulation.reports.parts import Section
+from turnwright.simulation.reports.sections import report_sections
 from turnwright.simulation.reports.verdicts import verdict
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.spelling import suggestion
 
-FORMATS = ("text", "json", "csv", "html")
-
 
 class Result(ResultData):
+    formats: ClassVar[tuple[str, ...]] = ("text", "json", "csv", "html")
+
+    def sections(self) -> list[Section]:
+        """What the text and the page are made from."""
+        return report_sections(self)
+
     def report(self, format: str = "text") -> str:
         """As `text`, `json`, `csv` or one self-contained page of `html`."""
-        match format:
+        match format if format in self.formats else None:
             case "json":
                 return json.dumps(self.to_json(), indent=2) + "\n"
             case "csv":
@@ -25,12 +31,14 @@ class Result(ResultData):
             case "html":
                 from turnwright.simulation.reports.html import as_html  # This and `text` are slow to import.
 
-                return as_html(self)
+                return as_html(self.sections())
             case "text":
                 from turnwright.simulation.reports.text import as_text
 
-                return as_text(self)
-        raise TurnwrightError.of("unknown-name", f"a report cannot be `{format}`", None, suggestion(format, FORMATS))
+                return as_text(self.sections())
+        raise TurnwrightError.of(
+            "unknown-name", f"a report cannot be `{format}`", None, suggestion(format, self.formats)
+        )
 
 
 @dataclass(frozen=True)

@@ -3,35 +3,51 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from hashlib import sha256
 from itertools import islice
-from typing import TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 from turnwright.combat.encounter import Encounter, load_encounter
 from turnwright.engine.runtime.values import plain, show
+from turnwright.engine.state.journal import is_number
 from turnwright.rules import FileName, Rules
 from turnwright.simulation.batches import Variant
-from turnwright.simulation.data import Unused
-from turnwright.simulation.parallel import play_batches
+from turnwright.simulation.data import Adaptation, Unused
+from turnwright.simulation.intervals import Estimate
+from turnwright.simulation.parallel import open_workers, play_batches
 from turnwright.simulation.pickling import PicklableRules
 from turnwright.simulation.results import Comparison, Result, Summary, Sweep
 from turnwright.simulation.significance import PairedTests
 from turnwright.simulation.summaries import summarise
 from turnwright.simulation.tactics import Tactics, assign_tactics
 from turnwright.simulation.tallies import Totals
+from turnwright.simulation.targets import find_target, values_between
 from turnwright.simulation.time_units import time_units
 from turnwright.simulation.trends import find_trend
 from turnwright.simulation.unused import find_unused
-from turnwright.simulation.variants import MOST_VALUES, default_values, read_swept, setting_text, swept_encounters
+from turnwright.simulation.variants import (
+    MOST_VALUES,
+    default_values,
+    read_swept,
+    setting_text,
+    side_named,
+    swept_encounter,
+    swept_encounters,
+)
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.spelling import fold
+
+if TYPE_CHECKING:
+    from turnwright.simulation.adapting.versions import Adapter
 
 DEFAULT_FIGHTS = 1000
 MOST_FIGHTS = 10**12
 _Result = TypeVar("_Result", bound=Result)
 _Summaries = tuple[Summary, ...]
+_Labelled = Sequence[tuple[str | None, Encounter]]
 
 
 class SimulationOptions(TypedDict, total=False):
@@ -42,6 +58,8 @@ class SimulationOptions(TypedDict, total=False):
     executor: Executor | None
     tactics: Tactics | None
     progress: Callable[[int, int], object] | None  # given the fights done so far, and the fights wanted
+    adapt: bool  # whether every side first adapts its tactics to each version
+    status: Callable[[str], object] | None  # given a line on what the adapting is doing
 
 
 class SimulationInterrupted(KeyboardInterrupt):
@@ -56,7 +74,8 @@ def simulate(
     encounter: Encounter | FileName, fights: int = DEFAULT_FIGHTS, **keywords: Unpack[SimulationOptions]
 ) -> Summary:
     """Play an encounter many times. The result depends on the seed alone, however the work is shared out."""
-    return _study([(None, _loaded(encounter))], (), fights, lambda summaries, _tests, _unused: summaries[0], **keywords)
+    base = _loaded(encounter)
+    return _Study(base, fights, **keywords).run([(None, base)], (), lambda summaries, *_: summaries[0])
 
 
 def compare(
@@ -80,7 +99,7 @@ def compare(
         first, second = summaries
         return Comparison(name, first, second, tests.difference(0, 1), unused, len(tests.identical_groups()) == 1)
 
-    return _study([(None, base), (name, changed)], (), fights, conclude, **keywords)
+    return _Study(base, fights, **keywords).run([(None, base), (name, changed)], (), conclude)
 
 
 def sweep(
@@ -88,15 +107,53 @@ def sweep(
     what: str,
     values: Iterable[object] | None = None,
     fights: int = DEFAULT_FIGHTS,
+    *,
+    target: tuple[str, float] | None = None,
     **keywords: Unpack[SimulationOptions],
 ) -> Sweep:
-    """Play the same seeds at each value of `what`: an option, `WHO.STAT`, or a stat alone for everyone."""
+    """Play the same seeds at each value of `what`: an option, `WHO.STAT`, or a stat alone for everyone.
+
+    With a `target`, which is a side and a win rate, also find the value that gives it, even one between those listed.
+    """
     base = _loaded(encounter)
     if isinstance(values, str):
         raise TurnwrightError.of("bad-value", "`values` must be a list of values, and not one text")
     tried = default_values(base, what) if values is None else [*islice(values, MOST_VALUES + 1)]
     tried = [read_swept(base, what, each) for each in tried]
-    encounters = swept_encounters(base, what, tried)
+    study = _Study(base, fights, **keywords)
+    return _sweep_for(study, what, tried, *target) if target else _sweep(study, what, tried)
+
+
+def _sweep_for(study: "_Study", what: str, tried: list[object], side_name: str, wanted: float) -> Sweep:
+    side, numbers = side_named(study.base.file, side_name), [each for each in tried if is_number(each)]
+    if not isinstance(wanted, int | float) or not 0 <= wanted <= 1:
+        raise TurnwrightError.of("bad-value", "a target's win rate must be from 0 to 1, which is 100%")
+    if len(numbers) < len(tried):
+        raise TurnwrightError.of("bad-sweep", "a target needs a sweep of numbers", None, f"write `{what}=1..9`, say")
+
+    def rates_in(values: list[Any], result: Sweep) -> dict[Any, Estimate]:
+        return {value: each.win_rates[side] for value, each in zip(values, result.summaries, strict=True)}
+
+    def rate_at(value: int) -> float:
+        labelled = [(setting_text(what, value), swept_encounter(study.base, what, value))]
+        return study.run(labelled, (), lambda summaries, *_: summaries[0]).win_rates[side].value
+
+    result = _sweep(study, what, numbers)
+    rates = {value: rate.value for value, rate in rates_in(numbers, result).items()}
+    option = study.base.rules.checked.options.get(fold(what))
+    if (option is None or option.bounds) and len(numbers) < MOST_VALUES:
+        try:
+            between = values_between(rates, wanted, rate_at)[len(numbers) - MOST_VALUES :]
+        except SimulationInterrupted:
+            raise SimulationInterrupted(result) from None
+        if between:
+            numbers = sorted({*rates, *between})
+            result = _sweep(study, what, numbers)
+    return replace(result, target=find_target(side, wanted, rates_in(numbers, result)))
+
+
+def _sweep(study: "_Study", what: str, tried: Sequence[object]) -> Sweep:
+    encounters = swept_encounters(study.base, what, tried)
     shown = tuple(plain(tuple(each) if isinstance(each, list) else each) for each in tried)
     numbers = [Fraction(each) for each in tried if isinstance(each, int | Fraction) and not isinstance(each, bool)]
 
@@ -115,7 +172,7 @@ def sweep(
         )
 
     labelled = [(setting_text(what, value), each) for value, each in zip(shown, encounters, strict=True)]
-    return _study(labelled, numbers if len(numbers) == len(shown) else (), fights, conclude, **keywords)
+    return study.run(labelled, numbers if len(numbers) == len(shown) else (), conclude)
 
 
 def _loaded(encounter: Encounter | FileName) -> Encounter:
@@ -147,52 +204,95 @@ def _label(base: Encounter, other: Encounter) -> str:
     return ", ".join(parts) or theirs.name
 
 
-def _study(
-    labelled: Sequence[tuple[str | None, Encounter]],
-    positions: Sequence[Fraction],
-    fights: int,
-    conclude: Callable[[_Summaries, PairedTests, tuple[Unused, ...]], _Result],
-    *,
-    seed: int | None = None,
-    jobs: int | None = None,
-    executor: Executor | None = None,
-    tactics: Tactics | None = None,
-    progress: Callable[[int, int], object] | None = None,
-) -> _Result:
+def check_counts(fights: int, jobs: int | None) -> None:
     for name, number in (("fights", fights), ("jobs", 1 if jobs is None else jobs)):
         if not isinstance(number, int) or not 1 <= number <= MOST_FIGHTS:
             raise TurnwrightError.of("bad-value", f"`{name}` must be a whole number from 1 to {MOST_FIGHTS:,}")
-    picklable = {each.rules: PicklableRules(each.rules) for _, each in labelled}
-    variants = [Variant(picklable[each.rules], *assign_tactics(each.file, tactics), label) for label, each in labelled]
-    for variant in variants:
+
+
+@dataclass
+class _Study:
+    """Plays versions of an encounter, always on the same seeds."""
+
+    base: Encounter
+    fights: int
+    seed: int | None = None
+    jobs: int | None = None
+    executor: Executor | None = None
+    tactics: Tactics | None = None
+    progress: Callable[[int, int], object] | None = None
+    adapt: bool = False
+    status: Callable[[str], object] | None = None
+
+    def __post_init__(self) -> None:
+        check_counts(self.fights, self.jobs)
+        self._seed = self.base.seed_or(self.seed)
+
+    @cached_property
+    def _adapter(self) -> "Adapter":
+        from turnwright.simulation.adapting.versions import Adapter  # A plain study starts sooner without it.
+
+        return Adapter(self._seed, self.fights, self.status)
+
+    def _variants(self, labelled: _Labelled) -> tuple[list[Variant], list[Adaptation | None]]:
+        picklable = {each.rules: PicklableRules(each.rules) for _, each in labelled}
+        variants = [
+            Variant(picklable[it.rules], *assign_tactics(it.file, self.tactics), label) for label, it in labelled
+        ]
+        for variant in variants:
+            try:
+                variant.encounter.check()
+            except TurnwrightError as error:
+                raise variant.labelled_error(error) from None
+        if not self.adapt:
+            return variants, [None] * len(variants)
+        if any(each.choosers for each in variants):
+            raise TurnwrightError.of(
+                "bad-tactics", "tactics that are a function cannot adapt", None, "give their names"
+            )
+        with open_workers(self.jobs, self.executor) as workers:
+            adapted = self._adapter.adapt([(each.label, each.encounter) for each in variants], workers)
+        labels = (each.label for each in variants)
+        variants = [
+            Variant(PicklableRules(it.rules), it.file, {}, label)
+            for (it, _), label in zip(adapted, labels, strict=True)
+        ]
+        return variants, [adaptation for _, adaptation in adapted]
+
+    def run(
+        self,
+        labelled: _Labelled,
+        positions: Sequence[Fraction],
+        conclude: Callable[[_Summaries, PairedTests, tuple[Unused, ...]], _Result],
+    ) -> _Result:
+        variants, adaptations = self._variants(labelled)
+        encounters, fights = [each.encounter for each in variants], self.fights
+        # Runs with neighbouring seeds must not share fights, so each starts far from the others.
+        first = int.from_bytes(sha256(str(self._seed).encode()).digest()) % MOST_FIGHTS
+
+        def result(totals: Totals) -> _Result:
+            interrupted, rules = totals.fights < fights, encounters[0].rules
+            summaries = tuple(
+                replace(
+                    summarise(variant, tally, seed=self._seed, first_seed=first, interrupted=interrupted), adapted=it
+                )
+                for variant, tally, it in zip(variants, totals.tallies, adaptations, strict=True)
+            )
+            tests = PairedTests(summaries, totals.paired, time_units(rules.checked, rules.layout), positions)
+            unused = find_unused(encounters, summaries) if len(encounters) > 1 else ()
+            found = {fold(each.name) for it in adaptations if it for each in it.tactics}
+            return conclude(summaries, tests, tuple(each for each in unused if fold(each.name) not in found))
+
+        gathered: Totals | None = None
         try:
-            variant.encounter.check()
-        except TurnwrightError as error:
-            raise variant.labelled_error(error) from None
-    encounters = [each.encounter for each in variants]
-    run_seed = encounters[0].seed_or(seed)
-    # Runs with neighbouring seeds must not share fights, so each starts far from the others.
-    first = int.from_bytes(sha256(str(run_seed).encode()).digest()) % MOST_FIGHTS
-
-    def result(totals: Totals) -> _Result:
-        interrupted, rules = totals.fights < fights, encounters[0].rules
-        summaries = tuple(
-            summarise(variant, tally, seed=run_seed, first_seed=first, interrupted=interrupted)
-            for variant, tally in zip(variants, totals.tallies, strict=True)
-        )
-        tests = PairedTests(summaries, totals.paired, time_units(rules.checked, rules.layout), positions)
-        return conclude(summaries, tests, find_unused(encounters, summaries) if len(encounters) > 1 else ())
-
-    gathered: Totals | None = None
-    try:
-        with closing(play_batches(variants, range(first, first + fights), jobs, executor)) as batches:
-            for totals in batches:
-                gathered = gathered.merged(totals) if gathered else totals
-                if progress:
-                    progress(gathered.fights, fights)
-    except KeyboardInterrupt:
-        if gathered is None:
-            raise
-        raise SimulationInterrupted(result(gathered)) from None
-    assert gathered
-    return result(gathered)
+            with closing(play_batches(variants, range(first, first + fights), self.jobs, self.executor)) as batches:
+                for totals in batches:
+                    gathered = gathered.merged(totals) if gathered else totals
+                    if self.progress:
+                        self.progress(gathered.fights, fights)
+        except KeyboardInterrupt:
+            if gathered is None:
+                raise
+            raise SimulationInterrupted(result(gathered)) from None
+        assert gathered
+        return result(gathered)

@@ -50,7 +50,7 @@ def describe_tactics(
     ruleset: Ruleset, file: EncounterFile, choosers: Mapping[str, Chooser], everyone: Iterable[str]
 ) -> dict[str, str]:
     """What plays each combatant's turns: the name of some tactics, or else a few words."""
-    listed = {entry.name.value: entry for entry in file.combatants}
+    listed = {entry.name.value: entry for entry in file.everyone}
 
     def player(entry: CombatantEntry) -> str:
         key = tactics_key(ruleset, entry.tactics)
@@ -73,7 +73,7 @@ class ChooserHost(ScriptHost):
     """Asks a combatant's function whatever the scripts leave open. Dice and draws stay with the seed."""
 
     def __init__(self, file: EncounterFile, choosers: Mapping[str, Chooser], limits: Limits) -> None:
-        super().__init__(file.combatants, file.referee_answers)
+        super().__init__(file.everyone, file.referee_answers)
         self._choosers = choosers
         self._most = limits.commands_per_turn
         self._answered: Counter[str] = Counter()

@@ -28,6 +28,15 @@ def members(file: EncounterFile, who: str) -> list[str]:
     )
 
 
+def side_named(file: EncounterFile, name: str) -> str:
+    """As the encounter spells it."""
+    for side in file.sides:
+        if fold(side) == fold(name):
+            return side
+    message = f"this encounter has no side called `{name}`"
+    raise TurnwrightError.of("unknown-name", message, None, suggestion(name, file.sides))
+
+
 def _own_name(entry: CombatantEntry) -> str:
     return entry.name.value
 
@@ -90,16 +99,16 @@ def swept_encounters(encounter: Encounter, what: str, values: Sequence[object]) 
         many = "too many" if len(values) > MOST_VALUES else len(values)
         message = f"a sweep takes from 2 to {MOST_VALUES} values, and this has {many}"
         raise TurnwrightError.of("bad-sweep", message, None, "write a range like `3..8`, or a list like `3,5,8`")
+    return [swept_encounter(encounter, what, value) for value in values]
+
+
+def swept_encounter(encounter: Encounter, what: str, value: object) -> Encounter:
     if is_option(encounter, what):
-        return [replace(encounter, rules=encounter.rules.with_options({what: value})) for value in values]
-    names, stat = _combatants_and_stat(encounter, what)
-    file = encounter.file
-
-    def entries(value: object) -> tuple[CombatantEntry, ...]:
-        given = tuple(map(as_scalar, value)) if isinstance(value, list | tuple) else as_scalar(value)
-        return tuple(_with_stat(each, stat, given) if each.name.value in names else each for each in file.combatants)
-
-    return [replace(encounter, file=replace(file, combatants=entries(value))) for value in values]
+        return replace(encounter, rules=encounter.rules.with_options({what: value}))
+    (names, stat), file = _combatants_and_stat(encounter, what), encounter.file
+    given = tuple(map(as_scalar, value)) if isinstance(value, list | tuple) else as_scalar(value)
+    entries = tuple(_with_stat(each, stat, given) if each.name.value in names else each for each in file.combatants)
+    return replace(encounter, file=replace(file, combatants=entries))
 
 
 def _combatants_and_stat(encounter: Encounter, what: str) -> tuple[set[str], str]:

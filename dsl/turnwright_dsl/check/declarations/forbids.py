@@ -7,7 +7,7 @@ from turnwright_dsl.check.lowering import constant, operation, truth
 from turnwright_dsl.check.names.context import Context
 from turnwright_dsl.check.names.symbols import Definition, unknown_name
 from turnwright_dsl.model import terms as t
-from turnwright_dsl.model.rules import Formula, Requirement, Status
+from turnwright_dsl.model.rules import Formula, Requirement, Status, TotalBan
 from turnwright_dsl.model.types import COMBATANT, TEXT, TRUTH
 from turnwright_dsl.syntax import nodes as n
 
@@ -50,7 +50,11 @@ def check_ban(node: n.Forbid, holder: Definition[Status] | None, cx: Context) ->
         refusal = constant(span, f"the status {holder.model.name} forbids it")
     else:
         refusal = constant(span, "it is forbidden" + (f" when {node.condition.span.quoted}" if node.condition else ""))
-    return Ban(frozenset(actions), frozenset(turns), me, clause.holds(condition), refusal)
+    ban = Ban(frozenset(actions), frozenset(turns), me, clause.holds(condition), refusal)
+    on_a_turn = {key for key, each in cx.ruleset.actions.items() if not each.is_reaction} or {*cx.ruleset.actions}
+    if (actions and actions >= on_a_turn) or (turns and turns >= {*cx.ruleset.turn_names}):
+        cx.ruleset.total_bans.append(TotalBan(span, holder and holder.model, me, ban.holds))
+    return ban
 
 
 def turn_ban(turn: str, bans: list[Ban]) -> Formula | None:

@@ -54,9 +54,7 @@ def _try(node: n.Try, trigger: t.Variable, cx: Context) -> Try:
         raise unknown_name("action", name, (each.name for each in cx.ruleset.actions.values()))
     definition = symbols.actions[name.key]
     cx.report.refer(name.span, definition.model.span)
-    if definition.trigger:
-        answered = Type(Sort.ACTION, members=symbols.actions_of(definition.trigger))
-        cx = cx.binding(definition.trigger.text, t.Local(name.span, answered, trigger))
+    cx = with_trigger(name, trigger, cx)
     symbols.skip_if_incomplete([definition])
     # An unknown argument is no mistake here: it makes the line illegal, and the next one is tried.
     parameters = parameters_of(definition)
@@ -65,6 +63,14 @@ def _try(node: n.Try, trigger: t.Variable, cx: Context) -> Try:
     wanted = [(each.name, each.type.or_unknown if lenient else each.type) for each in parameters]
     arguments = lookup.check_arguments(name.text, wanted, node.arguments, name.span, cx.assuming(node.condition))
     return Try(node.span, definition.model, arguments, cx.condition(node.condition))
+
+
+def with_trigger(action: n.Name, trigger: t.Variable, cx: Context) -> Context:
+    """A line for a reaction can name the action that it answers."""
+    if not (name := cx.symbols.actions[action.key].trigger):
+        return cx
+    answered = Type(Sort.ACTION, members=cx.symbols.actions_of(name))
+    return cx.binding(name.text, t.Local(action.span, answered, trigger))
 
 
 def _answer(node: n.Answer, cx: Context) -> Answer:

@@ -60,10 +60,6 @@ def _sample_paths(rules: Rules) -> Iterator[Path]:
                 yield path
 
 
-def unscripted(entry: CombatantEntry) -> CombatantEntry:
-    return replace(entry, script=None, reactions=None, rolls=(), answers=())
-
-
 class CombatantGenerator:
     """Makes up combatants. The rules may still refuse one, since a stat's range can depend on other stats."""
 
@@ -73,10 +69,10 @@ class CombatantGenerator:
         self._random = random
         self._fight = blank_fight(rules.program(Mode(events=False)), Host(), Randomness(0))
 
-    def minimal_pair(self) -> tuple[CombatantEntry, ...]:
-        """One against one, with only the stats that must be given."""
+    def minimal_teams(self, size: int) -> tuple[CombatantEntry, ...]:
+        """So many a side, with only the stats that must be given."""
         required = [field for field in self._ruleset.fields.values() if field.starts is None]
-        return tuple(self._entry(number, required, _SPREADS[1]) for number in range(len(_SIDES)))
+        return tuple(self._entry(number, required, _SPREADS[1]) for number in range(size * len(_SIDES)))
 
     def random_lineup(self) -> tuple[CombatantEntry, ...]:
         random, spread = self._random, self._random.choice(_SPREADS)

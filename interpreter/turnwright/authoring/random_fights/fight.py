@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from turnwright.authoring.exploits.replays import Exploit
 from turnwright.combat.prompts import is_optional_turn
-from turnwright.encounters.model import CombatantEntry
+from turnwright.encounters.model import CombatantEntry, EncounterFile
 from turnwright.encounters.ruleset_checks import has_turns
 from turnwright.encounters.scripts import ScriptHost
-from turnwright.encounters.writing import encounter_yaml
+from turnwright.encounters.writing import written_encounter
 from turnwright.engine.commands.choices import legal_uses
 from turnwright.engine.decisions.asking import RANDOM
 from turnwright.engine.running import new_fight, outermost_clocks, play_out
@@ -17,9 +18,9 @@ from turnwright.engine.state.questions import ActionQuestion, Question
 from turnwright.engine.state.records import Combatant
 from turnwright.engine.state.setup import Located, Setup
 from turnwright.rules import Rules
-from turnwright_dsl.check.names.options import show_option
 from turnwright_dsl.diagnostics import Diagnostic
 from turnwright_dsl.model.flow import Clock, Scope
+from turnwright_dsl.source import Source
 
 _USUAL_TURNS = 60
 # With a handful of combatants, a clock that stands still for this many turns is taken to have stopped for good.
@@ -61,13 +62,9 @@ class RandomFight:
         return Diagnostic("never-ends", message, clock.span, advice)
 
     def to_yaml(self, rules_name: str) -> str:
-        ruleset = self.rules.checked
-        options = {
-            each.name: show_option(each.value) for each in ruleset.options.values() if each.value != each.default
-        }
-        stop = {"turns": self.turns} if has_turns(ruleset) else None
-        settings = {"rules": rules_name, "options": options or None, "seed": self.seed, "stop_after": stop}
-        return encounter_yaml(settings, self.combatants)
+        stop = (Located("turns"), self.turns) if has_turns(self.rules.checked) else None
+        file = EncounterFile(Source("", ""), seed=self.seed, stop_after=stop, combatants=self.combatants)
+        return written_encounter(file, self.rules.checked, rules_name)
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,7 @@ class Finding:
     """`fight` shows it, if any fight can."""
 
     diagnostic: Diagnostic
-    fight: RandomFight | None = None
+    fight: RandomFight | Exploit | None = None
 
 
 def _clock_values(fight: Fight) -> tuple[object, ...]:

@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 
+from turnwright.authoring.exploits.search import find_exploits
 from turnwright.authoring.random_fights import USUAL_FIGHTS
-from turnwright.authoring.random_fights.combatants import CombatantGenerator, is_playable, sample_for, unscripted
+from turnwright.authoring.random_fights.combatants import CombatantGenerator, is_playable, sample_for
 from turnwright.authoring.random_fights.fight import Finding, RandomFight
 from turnwright.authoring.random_fights.never_legal import fight_that_tries
-from turnwright.encounters.model import CombatantEntry
+from turnwright.combat.encounter import Encounter
+from turnwright.encounters.model import CombatantEntry, EncounterFile, unscripted
 from turnwright.engine.decisions.asking import RANDOM
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.setup import Located
@@ -17,7 +19,7 @@ from turnwright.rules import OptionChoices, Rules
 from turnwright_dsl.check.names.options import show_option
 from turnwright_dsl.diagnostics import Diagnostic, TurnwrightError
 from turnwright_dsl.model.rules import Action, OptionValue
-from turnwright_dsl.source import Span
+from turnwright_dsl.source import Source, Span
 
 # Played only while some action has never been legal. They are short, since new combatants help more than length.
 _EXTRA_FIGHTS = 200
@@ -28,6 +30,8 @@ _TACTICS_MODES = ("random", "own", "passing", "random", "mixed", "random", "own"
 # A fight that loops is slow, and the same fault tends to come again and again.
 _MOST_FAILURES_PER_SETTING = 4
 _MOST_FAILURES = 12
+# Of the quick search for exploits.
+_PROMPTS_PER_FIGHT, _MOST_SIDES = 100, 4
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class _FaultSearch:
 
     def run(self, fights: int) -> None:
         if sample := sample_for(self._rules):
-            self._sample = tuple(map(unscripted, sample.file.combatants))
+            self._sample = unscripted(sample.file).combatants
         variants = [CombatantGenerator(rules, self._random) for rules in self._variants()]
         usual, *others = variants
         share = max(1, fights // 2 // len(others)) if others else 0
@@ -75,6 +79,11 @@ class _FaultSearch:
             return
         for action in self._never_legal():
             self._add(Finding(_never_legal(action, self.fights), fight_that_tries(action, self._faultless[0])))
+        # Made-up stats may be far from any that the rules are meant for, so they are only a last resort.
+        cast = sample or Encounter(self._rules, EncounterFile(Source("", ""), combatants=usual.minimal_teams(2)))
+        for side in cast.file.sides[:_MOST_SIDES]:
+            for exploit in find_exploits(cast, side, self._random.randrange(1_000), _PROMPTS_PER_FIGHT * fights):
+                self._add(Finding(exploit.diagnostic, exploit))
 
     def _variants(self) -> Iterator[Rules]:
         yield self._rules

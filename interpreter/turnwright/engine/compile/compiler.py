@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from turnwright.engine.compile import actions, bounds, fields, roster, selection, statuses, tactics
+from turnwright.engine.compile import actions, bounds, fields, roster, selection, statuses
 from turnwright.engine.compile.code import Code
 from turnwright.engine.compile.flow import position_functions
 from turnwright.engine.compile.inliner import inline_calls
 from turnwright.engine.compile.steps import emit_steps
+from turnwright.engine.compile.tactics import answer_function, answer_functions, tactics_function
 from turnwright.engine.compile.terms import emit_term, formula_function
 from turnwright.engine.compile.turns import turn_actions
 from turnwright.engine.compile.unit import F, Unit
@@ -18,7 +19,7 @@ from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.layout import Identifier, Layout
 from turnwright.engine.state.program import Function, Mode, Program
 from turnwright_dsl.model.reads import Inputs
-from turnwright_dsl.model.rules import Level
+from turnwright_dsl.model.rules import Level, Tactics
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.model.starting_order import StartingOrder
 from turnwright_dsl.model.terms import Term, Variable
@@ -48,6 +49,17 @@ def compile_rules(ruleset: Ruleset, layout: Layout, mode: Mode) -> Program:
         reader=cache(lambda term, variables: _compile_term(_unit(ruleset, layout, mode), term, variables)),
         **functions,
     )
+
+
+def compile_line(program: Program, tactics: Tactics, *, free: bool = False) -> Function:
+    """The only line of some tactics, as an entry of `tactics_tables` or `answer` that gives None if it does not fit."""
+    u = _unit(program.ruleset, program.layout, program.mode)
+    if tactics.tries:
+        name = tactics_function(u, tactics, (tactics.tries[0].action.key,), free)
+    else:
+        name = answer_function(u, tactics, tactics.answers[0].question, falls_back=False)
+    line: Function = u.code.run(u.code.module())[name]
+    return line
 
 
 def python_text(program: Program) -> str:
@@ -89,8 +101,9 @@ def _define_functions(u: Unit) -> tuple[dict[str, Mapping[Any, Any]], dict[str, 
         "arguments_fit": {
             key: actions.arguments_fit_function(u, each) for key, each in ruleset.actions.items() if each.parameters
         },
-        "answer": tactics.answer_functions(u),
+        "answer": answer_functions(u),
         "is_turn_forbidden": {key: formula_function(u, each) for key, each in ruleset.turn_bans.items()},
+        "tactics_tables": u.tactics_tables,
         "give_condition": u.give_conditions,
         "fill": {level: _fill_function(u, level) for level in u.layout.blanks},
         "candidates": {block.key: selection.candidates_function(u, block) for block in ruleset.blocks},
@@ -110,7 +123,9 @@ def _optimised(u: Unit, positions: Mapping[str, Identifier]) -> ast.Module:
     """A hosted fight is mostly played once, and would not win back the time that this takes."""
     module = u.code.module()
     if not u.mode.hosted:
-        inline_calls(u, module, positions.values())
+        # Open tactics take each action through a table, so no position is seen to call it.
+        taken = [actions.perform_function(u, each) for each in u.ruleset.actions.values() if u.mode.open_tactics]
+        inline_calls(u, module, positions.values(), taken)
     return module
 
 

@@ -21,11 +21,11 @@ def _is_guard(node: ast.AST) -> bool:
     return isinstance(node, ast.If) and isinstance(node.test, ast.Constant) and node.test.value is ...
 
 
-def inline_calls(u: Unit, module: ast.Module, positions: Collection[str]) -> None:
-    """Work on the positions and on what they still call, nearest first."""
+def inline_calls(u: Unit, module: ast.Module, positions: Collection[str], others: Collection[str]) -> None:
+    """Work on the positions, on the other functions, and on what all of those still call, nearest first."""
     functions = {each.name: each for each in module.body if isinstance(each, ast.FunctionDef)}
     inliner = _Inliner(u, functions, positions)
-    reached = list(positions)
+    reached = [*positions, *others]
     for name in reached:
         function = functions[name]
         function.body = inliner.expanded(function.body, (name,), 0)

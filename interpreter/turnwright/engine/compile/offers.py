@@ -27,7 +27,7 @@ def emit_offer(u: Unit, step: s.Offer, env: Env) -> Block:
     code = u.code
     tries = [line for each in u.ruleset.tactics.values() for line in each.tries if line.action.key in step.actions]
     looks_first = u.mode.hosted or can_fail(u, step.actions)
-    asks, wanted = looks_first or step.required, len(tries)
+    asks, wanted = looks_first or step.required, 1 if u.mode.open_tactics else len(tries)
     if not (asks or wanted):
         # Nobody would take it, but finding who is asked may roll dice or fail.
         matters = has_chance(step.takers) or u.reads.can_fail(step.takers)
@@ -60,7 +60,7 @@ def emit_offer(u: Unit, step: s.Offer, env: Env) -> Block:
             takers = code.expr("(ROUND := ORDER)", ROUND=going_round, ORDER=order)
         return code.block("for WHO in TAKERS: BODY", WHO=who, TAKERS=takers, BODY=code.when([*able, *tests], body))
 
-    if not (asks or step.sealed) and u.code.has_room:
+    if not (asks or step.sealed or u.mode.open_tactics) and u.code.has_room:
         context = ChoiceContext(
             code.value(who),
             step.actions,

@@ -1,15 +1,17 @@
 """Emitting the coming and going of combatants."""
 
 from turnwright.engine.compile.bounds import update_all_function
-from turnwright.engine.compile.code import Block
+from turnwright.engine.compile.code import Block, Expr
 from turnwright.engine.compile.fields import emit_after_write
 from turnwright.engine.compile.hooks import emit_event, events_of
 from turnwright.engine.compile.postponing import emit_end_turn
 from turnwright.engine.compile.unit import ME, F, Unit
 from turnwright.engine.runtime import announce, roster, timers
 from turnwright.engine.state.layout import Identifier
+from turnwright.engine.state.records import StatusCopy
 from turnwright.engine.state.tally import SURVIVED, TIME_PRESENT
-from turnwright_dsl.model.rules import Status
+from turnwright_dsl.model.downed import lasting_bans
+from turnwright_dsl.model.rules import Status, TotalBan
 
 
 def _emit_spans(u: Unit, change: str) -> Block:
@@ -22,9 +24,26 @@ def _emit_spans(u: Unit, change: str) -> Block:
     return body
 
 
+def _emit_is_down(u: Unit, ban: TotalBan) -> Expr:
+    """A copy that was given a duration is only a stun."""
+    holds = u.term(ban.holds, u.env((ban.me, ME)))
+    if ban.status is None:
+        return holds
+    template = "False in map(IS_TIMED, me.SLOT) and HOLDS"
+    return u.code.expr(template, IS_TIMED=_is_timed, SLOT=u.layout.held(ban.status), HOLDS=holds)
+
+
+def _is_timed(held: StatusCopy) -> bool:
+    return held.overridden
+
+
 def close_tallies_function(u: Unit) -> Identifier:
     def body() -> Block:
-        return u.code.block("for me in f.roster: BODY", BODY=u.emit_tally(SURVIVED) + _emit_spans(u, "f.turns"))
+        # A fight that failed may have values that never started.
+        bans = lasting_bans(u.ruleset, u.reads) if u.mode.tallies else ()
+        standing = [u.code.expr("f.outcome is None or not DOWN", DOWN=_emit_is_down(u, each)) for each in bans]
+        lines = u.code.when(standing, u.emit_tally(SURVIVED)) + _emit_spans(u, "f.turns")
+        return u.code.block("for me in f.roster: BODY", BODY=lines)
 
     return u.code.function("last tallies", "last_tallies", [F], body)
 

@@ -32,15 +32,11 @@ EmitTake = Callable[[Action, Identifier], Block]
 
 def tactics_table(u: Unit, offered: tuple[str, ...], free: bool) -> Identifier:
     """For each tactics, the function that picks its first legal line among these actions."""
-
-    def table() -> Identifier:
+    if (offered, free) not in u.tactics_tables:
         every = {DEFAULT_TACTICS: None, **u.ruleset.tactics}
-        return u.code.table(
-            u.code.mapping({key: _tactics_function(u, tactics, offered, free) for key, tactics in every.items()})
-        )
-
-    name: Identifier = u.memo(("plans", offered, free), table)
-    return name
+        functions = {key: tactics_function(u, tactics, offered, free) for key, tactics in every.items()}
+        u.tactics_tables[offered, free] = u.code.table(u.code.mapping(functions))
+    return u.tactics_tables[offered, free]
 
 
 def can_fail(u: Unit, offered: tuple[str, ...]) -> bool:
@@ -49,7 +45,7 @@ def can_fail(u: Unit, offered: tuple[str, ...]) -> bool:
     return any(term and u.reads.can_fail(term) for line in tries for term in (line.condition, *line.arguments))
 
 
-def _tactics_function(u: Unit, tactics: Tactics | None, offered: tuple[str, ...], free: bool) -> Identifier:
+def tactics_function(u: Unit, tactics: Tactics | None, offered: tuple[str, ...], free: bool) -> Identifier:
     context = ChoiceContext(u.code.value(ME), offered, free, u.code.value(actions.TRIGGER))
 
     def body() -> Block:
@@ -118,10 +114,11 @@ def _emit_as_listed(u: Unit, items: object, value: Expr, type_: Type) -> Expr:
 
 def answer_functions(u: Unit) -> dict[tuple[str, str], Identifier]:
     questions = ((tactics, answer.question) for tactics in u.ruleset.tactics.values() for answer in tactics.answers)
-    return {(tactics.key, question): _answer_function(u, tactics, question) for tactics, question in questions}
+    return {(tactics.key, question): answer_function(u, tactics, question) for tactics, question in questions}
 
 
-def _answer_function(u: Unit, tactics: Tactics, question: str) -> Identifier:
+def answer_function(u: Unit, tactics: Tactics, question: str, *, falls_back: bool = True) -> Identifier:
+    """If no line fits, it gives the first option or, unless it `falls_back`, None."""
     code = u.code
 
     def body() -> Block:
@@ -137,6 +134,7 @@ def _answer_function(u: Unit, tactics: Tactics, question: str) -> Identifier:
             lines += code.when([*needs_me, u.term(answer.condition, env, True), fits], code.block("return value"))
         is_listed = any(t.mentions(each, each.choices) for each in tactics.answers if each.question == question)
         listing = "choices = AS_CHOICES(f, options)" if is_listed else "choices = options"
-        return code.block(listing, AS_CHOICES=asking.as_choices) + lines + code.block("return options[0]")
+        lines += code.block("return options[0]") if falls_back else []
+        return code.block(listing, AS_CHOICES=asking.as_choices) + lines
 
     return code.function(("answer", tactics, question), "answer", [F, ME, "options"], body, tactics.span)

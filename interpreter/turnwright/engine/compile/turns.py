@@ -248,7 +248,7 @@ def _emit_hosted_command(u: Unit, command: Identifier) -> Block:
 def _emit_tactics_loop(u: Unit) -> Block:
     code = u.code
 
-    def emit_take(action: Action, use: Identifier) -> Block:
+    def emit_command(key: object, perform: object, use: Identifier) -> Block:
         template = """
             commands += 1
             if commands > MOST: ENDLESS(f, me, KEY)
@@ -256,16 +256,19 @@ def _emit_tactics_loop(u: Unit) -> Block:
             WHENEVERS
             continue
         """
-        return code.block(
-            template,
-            MOST=u.ruleset.limits.commands_per_turn,
-            ENDLESS=endings.endless_turn,
-            KEY=action.key,
-            PERFORM=actions.perform_function(u, action),
-            USE=use,
-            WHENEVERS=emit_run_whenevers(u),
-        )
+        holes = {"MOST": u.ruleset.limits.commands_per_turn, "ENDLESS": endings.endless_turn}
+        return code.block(template, KEY=key, PERFORM=perform, USE=use, WHENEVERS=emit_run_whenevers(u), **holes)
 
+    def emit_take(action: Action, use: Identifier) -> Block:
+        return emit_command(action.key, actions.perform_function(u, action), use)
+
+    if u.mode.open_tactics:
+        perform = code.expr("TABLE[use.key]", TABLE=actions.action_table(u, actions.perform_function))
+        return code.block(
+            "while not f.turn_over and (use := TACTICS[me.tactics](f, me, None)): COMMAND",
+            TACTICS=tactics.tactics_table(u, turn_actions(u), False),
+            COMMAND=emit_command(code.expr("use.key"), perform, Identifier("use")),
+        )
     context = tactics.ChoiceContext(code.value(ME), turn_actions(u), False, code.value(None))
     return code.block(
         "while not f.turn_over:\n  LINES\n  break", LINES=tactics.emit_inline_tactics(u, context, emit_take)

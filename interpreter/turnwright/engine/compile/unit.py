@@ -42,6 +42,7 @@ class Unit:
     remove_function: Callable[[Unit, Status], Identifier]
     reads: Reads = field(default_factory=Reads)
     give_conditions: dict[str, Identifier] = field(default_factory=dict)
+    tactics_tables: dict[tuple[tuple[str, ...], bool], Identifier] = field(default_factory=dict)
     memos: dict[Any, Any] = field(default_factory=dict)
 
     def term(self, term: t.Term | None, env: Env, default: object = None) -> Expr:

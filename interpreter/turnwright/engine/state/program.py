@@ -26,12 +26,14 @@ class Mode:
     ruleset's tactics and the seed decide everything, and since nothing can pause, the code is longer and faster.
     With `tallies`, a fight needs a ledger, and counts there what each combatant does.
     Without `inlined`, every formula is a function of its own, so that a tracer sees where it is called.
+    With `open_tactics`, all tactics are looked up in the program's `tactics_tables`, which can be added to later.
     """
 
     events: bool = True
     hosted: bool = True
     tallies: bool = False
     inlined: bool = True
+    open_tactics: bool = False
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -61,6 +63,8 @@ class Program:
     is_legal: dict[str, Function]  # (actor, use, free) -> whether it is, given good arguments
     arguments_fit: dict[str, Function]  # (actor, use) -> whether its arguments are good
     answer: dict[tuple[str, str], Function]  # (asked, options) -> what tactics choose
+    # By the actions on offer and whether they are free, and then by tactics: (actor, trigger) -> the use they choose
+    tactics_tables: dict[tuple[tuple[str, ...], bool], dict[str, Function]]
     is_turn_forbidden: dict[str, Function]  # (combatant) -> whether the turn is forbidden
     give_condition: dict[str, Function]  # (taker) -> whether a given turn happens
     candidates: dict[str, Function]  # () -> a block's eligible entries

@@ -1,23 +1,20 @@
 """`turnwright simulate`."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 import click
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from turnwright import Comparison, Encounter, SimulationInterrupted, Summary, Sweep, compare, simulate, sweep
 from turnwright.files import ENCOUNTER_SUFFIXES
-from turnwright.frontends.cli.cluster import dask_executor
 from turnwright.frontends.cli.inputs import load_with_flags
+from turnwright.frontends.cli.long_work import INTERRUPTED, open_executor, print_report, progress_display, work_options
 from turnwright.frontends.cli.options import encounter_options, fights_option, format_option, option_values
 from turnwright.frontends.shell import command_line
 from turnwright.simulation.reports.labels import labelled
-from turnwright.simulation.reports.text import draw
-from turnwright.simulation.results import FORMATS, Result
+from turnwright.simulation.results import Result
 from turnwright.simulation.studies import DEFAULT_FIGHTS, SimulationOptions
 from turnwright.simulation.variants import is_option, value_text
 from turnwright_dsl.spelling import fold, printable
@@ -26,7 +23,7 @@ _RANGE = re.compile(r"([-+]?\d{1,13})\s*(?:\.\.|to)\s*([-+]?\d{1,13})(?:\s*(?::|
 # A leading zero could be part of a text, so that is left for the stat or option to read.
 _WHOLE = re.compile(r"[-+]?(?:0|[1-9]\d{0,12})")
 _LISTED = re.compile(r"(?:\[[^\]]*\]|[^,])+")
-_INTERRUPTED = 130
+_TARGET = re.compile(r"(.+)=\s*(\d{1,3}(?:\.\d{1,6})?)\s*(%?)\s*")
 
 
 @dataclass(frozen=True)
@@ -77,6 +74,16 @@ def _parse_sweep_values(text: str) -> Sequence[object]:
     return [int(each) if _WHOLE.fullmatch(each) else each for each in map(str.strip, _LISTED.findall(text)) if each]
 
 
+def _parse_target(_context: click.Context, _parameter: click.Parameter, given: str | None) -> tuple[str, float] | None:
+    if given is None:
+        return None
+    found = _TARGET.fullmatch(given)
+    # Without the sign, 0.75 may be a share or a very small percentage.
+    if not found or float(found[2]) > 100 or (not found[3] and float(found[2]) <= 1):
+        raise click.BadParameter("write a side and its win rate, from 0% to 100%, as in `heroes=75%`")
+    return found[1].strip(), float(found[2]) / 100
+
+
 @click.command("simulate")
 @click.argument("encounter")
 @fights_option(DEFAULT_FIGHTS, "How many fights to play.")
@@ -94,9 +101,15 @@ def _parse_sweep_values(text: str) -> Sequence[object]:
     metavar="WHAT=VALUES",
     help="Try each value of an option or a stat: Ayla.initiative=3..9, foes.hp=20..40:5, halves=up,down.",
 )
-@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Processes to use.  [default: every core]")
-@click.option("--scheduler", metavar="ADDRESS", help="Send the fights to this Dask scheduler.")
-@format_option(*FORMATS)
+@click.option("--adapt", is_flag=True, help="First let every side adapt its tactics to each version.")
+@click.option(
+    "--target",
+    metavar="SIDE=N%",
+    callback=_parse_target,
+    help="With a sweep of numbers, find the value that gives these odds.",
+)
+@work_options
+@format_option(*Result.formats)
 def command(
     encounter: str,
     fights: int,
@@ -106,6 +119,8 @@ def command(
     stop_after: tuple[str, int] | None,
     against: tuple[str, ...],
     sweeps: tuple[str, ...],
+    adapt: bool,
+    target: tuple[str, float] | None,
     jobs: int | None,
     scheduler: str | None,
     output_format: str,
@@ -116,6 +131,8 @@ def command(
     """
     if len(sweeps) + bool(against) > 1:
         raise click.UsageError("choose either --against or one --sweep")
+    if target and not sweeps:
+        raise click.UsageError("--target goes with a --sweep of numbers")
     swept = sweeps[0] if sweeps else None
     given = _EncounterArguments(encounter, rules, options, stop_after)
     base, other = given.load(), given.changed(against)
@@ -125,27 +142,25 @@ def command(
     values = _parse_sweep_values(listed) if has_values else None
     result: Result
     with ExitStack() as stack:
-        keywords: SimulationOptions = {"seed": seed, "jobs": jobs}
-        if scheduler is not None:
-            keywords["executor"], workers = stack.enter_context(dask_executor(scheduler))
-            keywords["jobs"] = jobs or workers
-        keywords["progress"] = stack.enter_context(_progress_bar(fights))
+        keywords: SimulationOptions = {"seed": seed, "adapt": adapt}
+        keywords["executor"], keywords["jobs"] = open_executor(stack, scheduler, jobs)
+        keywords["progress"], keywords["status"] = stack.enter_context(progress_display())
         try:
             if against:
                 result = compare(base, other.load(), fights, **keywords)
             elif swept is not None:
-                result = sweep(base, what.strip(), values, fights, **keywords)
+                result = sweep(base, what.strip(), values, fights, target=target, **keywords)
             else:
                 result = simulate(base, fights, **keywords)
         except SimulationInterrupted as interruption:
             result = interruption.result
-    _print(_with_commands(result, base, given, other), output_format)
+    print_report(result if adapt else _with_commands(result, base, given, other), output_format)
     summaries = [summary for _, summary in labelled(result)]
     if failed := sum(each.failed for each in summaries):
         errors = next(each.replays["failed"].errors for each in summaries if each.failed)
         detail = "" if output_format == "text" else "; the first:\n" + "\n\n".join(map(str, errors))
         click.echo(f"{failed:,} of the fights failed{detail}", err=True)
-    click.get_current_context().exit(_INTERRUPTED if summaries[0].interrupted else 1 if failed else 0)
+    click.get_current_context().exit(INTERRUPTED if summaries[0].interrupted else 1 if failed else 0)
 
 
 def _with_commands(result: Result, base: Encounter, given: _EncounterArguments, other: _EncounterArguments) -> Result:
@@ -160,24 +175,3 @@ def _with_commands(result: Result, base: Encounter, given: _EncounterArguments, 
         return replace(result, summaries=tuple(summaries))
     assert isinstance(result, Summary)
     return given.with_run_command(result)
-
-
-def _print(result: Result, output_format: str) -> None:
-    console = Console()
-    if output_format == "text" and (console.is_terminal or console.options.ascii_only):
-        draw(result, console)
-    else:
-        click.echo(result.report(output_format), nl=False)
-
-
-@contextmanager
-def _progress_bar(fights: int) -> Iterator[Callable[[int, int], object] | None]:
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield None
-        return
-    # It is redrawn with each batch and not by a thread, since workers may be forked from this process.
-    columns = BarColumn(), MofNCompleteColumn(), "fights", TimeRemainingColumn()
-    with Progress(*columns, console=console, transient=True, auto_refresh=False, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=fights)
-        yield lambda done, _: bar.update(task, completed=done, refresh=True)

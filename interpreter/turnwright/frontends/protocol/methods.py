@@ -130,9 +130,15 @@ class _Encounters(_Subject):
         both = self._session.encounter(**first), self._session.encounter(**first | other | options)
         return turnwright.compare(*both, **params).to_json()
 
-    def sweep(self, **params: Any) -> Json:
+    def sweep(self, target: Json | None = None, **params: Any) -> Json:
         encounter = self._session.encounter(**_take_source(params))
-        return turnwright.sweep(encounter, **params).to_json()
+        return turnwright.sweep(
+            encounter, target=(target["side"], target["rate"]) if target else None, **params
+        ).to_json()
+
+    def playtest(self, **params: Any) -> Json:
+        encounter = self._session.encounter(**_take_source(params))
+        return turnwright.playtest(encounter, **params).to_json()
 
 
 class _Combats(_Subject):

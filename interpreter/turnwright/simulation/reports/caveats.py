@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from turnwright.simulation.data import Unused
-from turnwright.simulation.reports.formatting import in_words
 from turnwright.simulation.reports.labels import Labelled, label_phrase
 from turnwright.simulation.tactics import is_tactics_name
-from turnwright_dsl.spelling import counted, listing
+from turnwright_dsl.spelling import counted, in_words, listing
 
 _MOST_EXPLAINED = 3
 # For each field of a summary: what happened to those fights, and how they are counted.
@@ -15,6 +14,7 @@ _UNFINISHED = {
     "cut_off": ("had to be cut off", "A fight that does not end is nobody's win, and counts only up to the limit."),
     "stopped": ("reached `stop_after`", "A stopped fight counts as a draw, though it would have gone on."),
 }
+_UNSETTLED = {"circle": "went round in a circle", "unsettled": "had not settled"}
 
 
 def about_unused(unused: Sequence[Unused]) -> Iterator[str]:
@@ -41,9 +41,29 @@ def about_unfinished(summaries: Labelled) -> Iterator[str]:
 
 
 def about_tactics(summaries: Labelled) -> str:
+    if summaries[0][1].adapted:
+        return _about_adapting(summaries)
     text = {_tactics_phrase(summary.tactics): label for label, summary in reversed(summaries)}
     plays = [f"{how} ({label_phrase(label)})" for how, label in reversed(text.items())] if len(text) > 1 else text
-    return f"This holds for {', against '.join(plays)}. Other play may give another answer."
+    remedy = (
+        "`--adapt` lets every side adapt to each version first" if len(summaries) > 1 else "`playtest` looks for it"
+    )
+    return f"This holds for {', against '.join(plays)}. Other play may give another answer: {remedy}."
+
+
+def _about_adapting(summaries: Labelled) -> str:
+    text = (
+        "This holds for the tactics that the sides found by adapting. The intervals leave out what that search missed."
+    )
+    for settling, what in _UNSETTLED.items():
+        if labels := [
+            label_phrase(label) for label, each in summaries if each.adapted and each.adapted.settling == settling
+        ]:
+            text += (
+                f" Their answers to one another {what} {in_words(labels)}".rstrip()
+                + ", so those odds are only the latest."
+            )
+    return text
 
 
 def _tactics_phrase(tactics: Mapping[str, str]) -> str:

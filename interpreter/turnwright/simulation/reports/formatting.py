@@ -1,13 +1,11 @@
 """How numbers and lists are written in reports."""
 
-from collections.abc import Iterable
 from math import ceil
 from typing import Protocol
 
 from turnwright.simulation.intervals import Estimate
 
 _MOST_EXTRA_PLACES = 12
-_MOST_LISTED = 6
 
 
 class Formatter(Protocol):
@@ -23,6 +21,10 @@ def percent(share: float, extra: int = 0) -> str:
     if 0 < share < least / 2:
         return f"<{least:.{places}%}"
     return f">{1 - least:.{places}%}" if 1 - least / 2 <= share < 1 else f"{share:.{places}%}"
+
+
+def whole_percent(share: float) -> str:
+    return percent(share, -1)
 
 
 def points(change: float, extra: int = 0) -> str:
@@ -59,11 +61,3 @@ def _extra_places(write: Formatter, values: list[float]) -> int:
     """How many more decimal places it takes to tell the values apart."""
     tried = range(_MOST_EXTRA_PLACES)
     return next((extra for extra in tried if len({write(each, extra) for each in values}) == len(values)), 0)
-
-
-def in_words(names: Iterable[str]) -> str:
-    """Ann, Bob and Cat."""
-    listed = list(names)
-    if len(listed) > _MOST_LISTED + 1:
-        listed[_MOST_LISTED:] = [f"{len(listed) - _MOST_LISTED} more"]
-    return f"{', '.join(listed[:-1])} and {listed[-1]}" if len(listed) > 1 else "".join(listed)

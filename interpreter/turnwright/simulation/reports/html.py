@@ -5,18 +5,16 @@ from importlib.resources import files
 from xml.etree.ElementTree import Element
 
 from turnwright.rendering.markup import add, add_lines, whole_page
-from turnwright.simulation.data import ResultData
 from turnwright.simulation.reports import charts
-from turnwright.simulation.reports.parts import Bar, Histogram, LineChart, ReportPart, ReportTable, Verbatim
-from turnwright.simulation.reports.sections import report_sections
+from turnwright.simulation.reports.parts import Bar, Histogram, LineChart, ReportPart, ReportTable, Section, Verbatim
 
 
-def as_html(result: ResultData) -> str:
-    sections, main = report_sections(result), Element("main")
+def as_html(sections: list[Section]) -> str:
+    main = Element("main")
     for number, section in enumerate(sections):
         holder = add(main, "section" if number else "header")
         add(holder, "h2" if number else "h1", section.heading)
-        for part in section.parts:
+        for part in filter(None, section.parts):
             _add_part(holder, part)
     return whole_page(sections[0].heading, files(__package__).joinpath("page.css").read_text("utf-8"), main)
 
@@ -37,7 +35,7 @@ def _add_part(parent: Element, part: ReportPart) -> None:
 
 def _add_prose(parent: Element, text: str) -> None:
     """A name in backticks is set as code."""
-    first, *rest = re.split(r"`(\w+)`", text)
+    first, *rest = re.split(r"`([^`]+)`", text)
     paragraph = add(parent, "p", first)
     for name, after in zip(rest[::2], rest[1::2], strict=True):
         add(paragraph, "code", name)

@@ -56,6 +56,7 @@ class Verbatim:
     text: str
 
 
+# An empty text is a gap, which only a terminal needs.
 ReportPart = str | ReportTable | Histogram | LineChart | Verbatim
 
 

@@ -8,6 +8,7 @@ from turnwright.simulation.data import (
     Change,
     CombatantSummary,
     ComparisonData,
+    FoundTactics,
     Length,
     ResultData,
     SummaryData,
@@ -30,7 +31,7 @@ from turnwright.simulation.reports.parts import (
 )
 from turnwright.simulation.reports.verdicts import verdict
 from turnwright.simulation.variants import value_text
-from turnwright_dsl.spelling import counted, fold
+from turnwright_dsl.spelling import counted, fold, in_words
 
 _MOST_BINS = 16
 _PERCENTILES = {"least": 0, "10%": 10, "median": 50, "90%": 90, "most": 100}
@@ -61,7 +62,8 @@ def report_sections(result: ResultData) -> list[Section]:
             _lengths(summaries),
             _combatants(first),
         ]
-    sections = [_title(first, len(summaries)), *body, _unfinished(summaries), _replays(result, summaries)]
+    sections = [_title(first, len(summaries)), *body, _unfinished(summaries)]
+    sections.append(_adaptations(summaries) if first.adapted else _replays(result, summaries))
     return [each for each in sections if each.parts]
 
 
@@ -255,6 +257,25 @@ def _sweep_outcomes(sweep: SweepData) -> Section:
         lengths = [each.lengths[unit] for each in summaries]
         columns.append(Column(f"mean {lengths[0].unit}", [amount(each.mean.value) for each in lengths]))
     return Section("Outcomes", [*parts, ReportTable(*columns)])
+
+
+def _adaptations(summaries: Labelled) -> Section:
+    parts: list[ReportPart] = []
+    for label, summary in summaries:
+        found = summary.adapted.tactics if summary.adapted else ()
+        parts += [f"{label_phrase(label).capitalize() if label == AS_GIVEN else f'With {label}'}:"] if label else []
+        parts += tactics_parts(found) or ["No side found better tactics than those that it was given."]
+    return Section("The tactics that the sides found", parts)
+
+
+def tactics_parts(found: Sequence[FoundTactics]) -> list[ReportPart]:
+    """Each as a rule file would declare it, with comments on what is new."""
+    parts: list[ReportPart] = []
+    for each in found:
+        lines = [f"  {line}" + ("  # new" if line in each.added else "") for line in each.lines]
+        lines += [f"  # dropped: {line}" for line in each.dropped]
+        parts.append(Verbatim("\n".join([f"# For {in_words(each.members)}", f"tactics {each.name} {{", *lines, "}"])))
+    return parts
 
 
 def _unfinished(summaries: Labelled) -> Section:

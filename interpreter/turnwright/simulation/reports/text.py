@@ -8,11 +8,9 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from turnwright.simulation.data import ResultData
 from turnwright.simulation.intervals import Estimate
 from turnwright.simulation.reports.formatting import percent
-from turnwright.simulation.reports.parts import Bar, Column, Histogram, ReportPart, ReportTable, Verbatim
-from turnwright.simulation.reports.sections import report_sections
+from turnwright.simulation.reports.parts import Bar, Column, Histogram, ReportPart, ReportTable, Section, Verbatim
 from turnwright_dsl.spelling import printable
 
 _COLOURS = ("blue", "red", "green", "magenta", "yellow", "cyan")
@@ -21,19 +19,19 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 _PLAIN_WIDTH = 100
 
 
-def as_text(result: ResultData) -> str:
+def as_text(sections: list[Section]) -> str:
     text = StringIO()
-    draw(result, Console(file=text, width=_PLAIN_WIDTH, color_system=None))
+    draw(sections, Console(file=text, width=_PLAIN_WIDTH, color_system=None))
     return "".join(line.rstrip() + "\n" for line in text.getvalue().splitlines())
 
 
-def draw(result: ResultData, console: Console) -> None:
-    for number, section in enumerate(report_sections(result)):
+def draw(sections: list[Section], console: Console) -> None:
+    for number, section in enumerate(sections):
         console.print(Text("\n" * (number > 0) + printable(section.heading), style="bold"))
         after_table = False
         for part in section.parts:
             for each in _renderables(part, console.options.ascii_only):
-                if after_table:
+                if after_table and part != "":
                     console.print()
                 console.print(each, soft_wrap=isinstance(part, Verbatim))
                 after_table = isinstance(each, Table)

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from turnwright.events import Plain
-from turnwright.simulation.data import Change, ChangeOrTrend, ComparisonData, Measures, SweepData, Trend
+from turnwright.simulation.data import Change, ChangeOrTrend, ComparisonData, Measures, SweepData, Target, Trend
 from turnwright.simulation.intervals import MIN_SAMPLE_SIZE
 from turnwright.simulation.reports import caveats
 from turnwright.simulation.reports.formatting import (
     Formatter,
     amount,
-    in_words,
     interval,
     percent,
     points,
@@ -20,7 +19,7 @@ from turnwright.simulation.reports.formatting import (
 )
 from turnwright.simulation.reports.labels import labelled
 from turnwright.simulation.variants import value_text
-from turnwright_dsl.spelling import counted
+from turnwright_dsl.spelling import counted, in_words
 
 _NO_EFFECT = "the tactics never used what was changed, or it made no difference to them."
 
@@ -57,7 +56,24 @@ def verdict(result: ComparisonData | SweepData) -> list[str]:
     if fights < MIN_SAMPLE_SIZE:
         findings = [f"{cause}, it is too soon to tell: play at least {MIN_SAMPLE_SIZE} fights."]
     first = [*unused, *unfinished] if has_played else [*unfinished, *unused]
-    return [*first, *findings, caveats.about_tactics(summaries)]
+    aim = [_target_sentence(result, result.target)] if isinstance(result, SweepData) and result.target else []
+    return [*aim, *first, *findings, caveats.about_tactics(summaries)]
+
+
+def _target_sentence(sweep: SweepData, target: Target) -> str:
+    wanted, what = f"{100 * target.wanted:g}%", sweep.what
+    rate = f"{percent(target.rate.value)} ({interval(target.rate, percent)})"
+    if target.value is not None:
+        others = (
+            f" {in_words(map(value_text, target.within_noise))} would do too, within noise."
+            if target.within_noise
+            else ""
+        )
+        return f"For {target.side} to win {wanted}, use {what}={value_text(target.value)}, at which they win {rate}.{others}"
+    reason = f"no value of {what} in this range gives that"
+    if target.between:
+        reason = f"no value of {what} gives that, since the rate jumps past it between {' and '.join(map(value_text, target.between))}"
+    return f"For {target.side} to win {wanted}, {reason}. The nearest is {value_text(target.nearest)}, at which they win {rate}."
 
 
 def _rates(measures: Measures[ChangeOrTrend]) -> dict[str, ChangeOrTrend]:

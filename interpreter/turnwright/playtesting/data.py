@@ -1,0 +1,156 @@
+"""What a playtest found, as plain records."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from turnwright.events import Plain
+from turnwright.records import Record
+from turnwright.simulation.data import Change, FoundTactics, ResultData, Settling
+from turnwright.simulation.intervals import Estimate
+
+
+@dataclass(frozen=True)
+class Finding(Record):
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class RuleLine(Record):
+    file: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class ExploitReport(Record):
+    """After the `opening`, the `sequence` can be repeated for ever. `encounter` is the text of a file that replays it."""
+
+    side: str
+    actions: tuple[str, ...]
+    message: str
+    advice: str
+    opening: tuple[str, ...]
+    sequence: tuple[str, ...]
+    rules: tuple[RuleLine, ...]
+    encounter: str
+
+
+@dataclass(frozen=True)
+class Odds(Record):
+    """`unfinished` are the fights that failed, or were given up for their length."""
+
+    wins: dict[str, Estimate]
+    draws: Estimate
+    unfinished: Estimate
+
+
+@dataclass(frozen=True)
+class Improvement(Record):
+    """One side's best against the others' given tactics. With no real gain, it has no `tactics`.
+
+    `key_line` is the new line that gains the most if it alone is added, and `key_rate` is the win rate with that.
+    `secret_lines` are the given lines that may read a secret, which the found ones never do.
+    """
+
+    side: str
+    before: Estimate
+    after: Estimate
+    gain: Change
+    tactics: tuple[FoundTactics, ...]
+    key_line: str | None = None
+    key_action: str | None = None
+    key_rate: Estimate | None = None
+    secret_lines: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reply(Record):
+    """A side's answer to the others' latest tactics, and roughly how often it then wins."""
+
+    side: str
+    tactics: tuple[FoundTactics, ...]
+    win_rate: float
+
+
+@dataclass(frozen=True)
+class BestPlay(Record):
+    """Where the sides' answers to one another ended."""
+
+    settling: Settling
+    odds: Odds
+    tactics: tuple[FoundTactics, ...]
+    replies: tuple[Reply, ...]
+
+
+Use = Literal["used", "sometimes", "never"]
+
+
+@dataclass(frozen=True)
+class ActionWorth(Record):
+    """What a side loses if it may not take an action, and adapts.
+
+    Its `use` is `sometimes` if only other tactics than the side's best had it. Such an action is worth nothing here.
+    """
+
+    action: str
+    use: Use
+    loss: Change | None = None
+    without: Estimate | None = None
+    stand_ins: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SideWorth(Record):
+    """`against` says whose tactics the side faced, since against the best it may have too few wins to lose."""
+
+    side: str
+    against: Literal["best", "given"]
+    win_rate: Estimate
+    actions: tuple[ActionWorth, ...]
+
+
+@dataclass(frozen=True)
+class SideTiming(Record):
+    """The changes to a side's win rate if all of it goes first, or if one member has one more turn at the start."""
+
+    side: str
+    win_rate: Estimate
+    going_first: Change
+    one_more_turn: Change
+
+
+@dataclass(frozen=True)
+class Timing(Record):
+    under: Literal["best", "given"]
+    sides: tuple[SideTiming, ...]
+
+
+@dataclass(frozen=True)
+class PlaytestData(ResultData):
+    """A part is empty or None if it was not asked for, cannot be measured, or was not reached before an interruption."""
+
+    title: str
+    rules: str
+    options: dict[str, Plain]
+    seed: int
+    side: str | None
+    fights: int  # behind each figure
+    played: int = 0  # in all
+    interrupted: bool = False
+    had_scripts: bool = False
+    most_turns: int = 0
+    as_given: Odds | None = None
+    exploits: tuple[ExploitReport, ...] | None = None
+    improvements: tuple[Improvement, ...] = ()
+    best_play: BestPlay | None = None
+    worth: tuple[SideWorth, ...] = ()
+    never_legal: tuple[str, ...] = ()
+    timing: Timing | None = None
+
+    @property
+    def tactics(self) -> tuple[FoundTactics, ...]:
+        """The latest that were found for each side."""
+        if self.best_play:
+            return self.best_play.tactics
+        return tuple(each for improvement in self.improvements for each in improvement.tactics)

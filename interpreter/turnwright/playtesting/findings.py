@@ -1,0 +1,141 @@
+"""Saying in plain words what a playtest found, and what to do about it."""
+
+from collections.abc import Iterator
+
+from turnwright.playtesting.data import ActionWorth, Finding, Improvement, Odds, PlaytestData, SideWorth
+from turnwright.simulation.reports.formatting import whole_percent as percent
+from turnwright_dsl.spelling import in_words, listing
+
+# As shares of the fights.
+_WORTH_SAYING, _LARGE_GAIN, _NEARLY_ALL, _ONE_SIDED, _STALLED = 0.05, 0.25, 0.9, 0.8, 0.2
+_LARGE_SWING = 0.15
+_MOST_OF_IT = 0.75
+
+
+def summary(data: PlaytestData) -> list[str]:
+    """The sentences that open a report."""
+    sentences = ["Interrupted: this is what had been found by then."] if data.interrupted else []
+    sentences += [each.message for each in findings(data)]
+    if data.improvements and not any(each.tactics for each in data.improvements) and _can_be_won(data):
+        sides = in_words(each.side for each in data.improvements)
+        sentences.append(f"No better tactics were found for {sides}.")
+    if (best := data.best_play) and best.tactics and best.settling == "settled" and not any(_about_best_play(data)):
+        sentences.append(f"When all play well, {described(best.odds)}.")
+    return sentences + (["No exploit was found."] if data.exploits == () else [])
+
+
+def findings(data: PlaytestData) -> Iterator[Finding]:
+    for exploit in data.exploits or ():
+        yield Finding("exploit", f"There is an exploit: {exploit.message}. To stop it, {exploit.advice}.")
+    if not _can_be_won(data) and not data.interrupted:
+        who = data.side or "nobody"
+        text = f"{who} never won" if data.side else "nobody ever won"
+        advice = (
+            "If a side should be able to, see that a rule can `finish` the fight, and that `stop_after` leaves time."
+        )
+        yield Finding("no-winner", f"Whatever was tried, {text}, so no tactics or actions could be judged. {advice}")
+    yield from _dominant_actions(data)
+    for each in data.improvements:
+        yield from _about_tactics(each)
+    yield from _about_best_play(data)
+    yield from _never_worth_taking(data)
+    yield from _about_timing(data)
+
+
+def _can_be_won(data: PlaytestData) -> bool:
+    return any(each.after.value or each.before.value for each in data.improvements)
+
+
+def described(odds: Odds) -> str:
+    shares = [f"{side} win {percent(rate.value)}" for side, rate in odds.wins.items()]
+    rest = (("are drawn", odds.draws.value), ("do not end", odds.unfinished.value))
+    return in_words([*shares, *(f"{percent(share)} of fights {how}" for how, share in rest if share >= 0.005)])
+
+
+def _about_tactics(found: Improvement) -> Iterator[Finding]:
+    side, before, after = found.side, percent(found.before.value), percent(found.after.value)
+    if found.secret_lines:
+        text = f"The given tactics of {side} may read a secret, in {listing(found.secret_lines, 'and')}"
+        advice = "Rewrite that, or a simulation shows what no player could do."
+        yield Finding("reads-a-secret", f"{text}. They win {before}, and the best fair ones win {after}. {advice}")
+    elif found.tactics:
+        text = f"With better tactics, {side} win {after} in place of {before}."
+        if found.key_rate and found.key_rate.value - found.before.value >= found.gain.value / 2:
+            text += f" Adding the one line `{found.key_line}` gives {percent(found.key_rate.value)}."
+        advice = " Put them in your rules before you judge its balance." if found.gain.value >= _WORTH_SAYING else ""
+        yield Finding("better-tactics", text + advice.replace("its", "the"))
+
+
+def _dominant_actions(data: PlaytestData) -> Iterator[Finding]:
+    evidence: dict[str, str] = {}
+    for each in data.improvements:
+        action, rate = each.key_action, each.key_rate.value if each.key_rate else 0
+        is_new = all(f"try {action}" not in line for tactics in each.tactics for line in tactics.dropped)
+        if action and is_new and rate >= _NEARLY_ALL and rate - each.before.value >= _LARGE_GAIN:
+            text = f"just by taking it, {each.side} go from {percent(each.before.value)} to {percent(rate)}"
+            evidence.setdefault(action, text)
+    for worth in data.worth:
+        if (only := _all_that_matters(worth)) and only.without:
+            rates = f"{percent(only.without.value)} in place of {percent(worth.win_rate.value)}"
+            evidence.setdefault(only.action, f"without it {worth.side} win {rates}, and they miss no other action")
+    for action, text in evidence.items():
+        advice = "Give it a higher cost or a `limit`, weaken it, or strengthen what could be taken instead."
+        yield Finding("dominant-action", f"`{action}` is so strong that nothing else matters: {text}. {advice}")
+
+
+def _all_that_matters(worth: SideWorth) -> ActionWorth | None:
+    """An action that the side cannot do without, though it has others, and can do without each of those."""
+    first, *others = worth.actions or [None]
+    if not (first and first.loss and others and first.loss.significant):
+        return None
+    is_vital = first.loss.value >= max(_LARGE_GAIN, _MOST_OF_IT * worth.win_rate.value)
+    matters = any(each.loss and each.loss.significant and each.loss.value >= _WORTH_SAYING for each in others)
+    return first if is_vital and not matters else None
+
+
+def _about_best_play(data: PlaytestData) -> Iterator[Finding]:
+    if (best := data.best_play) is None:
+        return
+    odds, lately = best.odds, "When all play well" if best.settling == "settled" else "After the last answer"
+    if best.settling == "circle":
+        text = "The sides' best tactics go round in a circle: each has an answer that beats it, so none is simply best."
+        yield Finding("circle", f"{text} That keeps players guessing, and no one figure gives the odds.")
+        return
+    leader = max(odds.wins, key=lambda side: odds.wins[side].value)
+    if odds.draws.value + odds.unfinished.value >= _STALLED:
+        advice = "Limit whatever lets a side hold out, or add a rule that forces an end."
+        yield Finding("stalemate", f"{lately}, {described(odds)}. {advice}")
+    elif odds.wins[leader].value >= _ONE_SIDED and len(odds.wins) > 1:
+        advice = (
+            f"If it should be closer, weaken {leader}: `simulate --adapt` with `--sweep` and `--target` finds how far."
+        )
+        yield Finding("one-sided", f"{lately}, {described(odds)}. {advice}")
+    if best.settling == "unsettled":
+        text = f"The sides were still finding answers to one another when the search ended. After the last, {described(odds)}."
+        yield Finding("unsettled", text)
+
+
+def _never_worth_taking(data: PlaytestData) -> Iterator[Finding]:
+    uses = [each for worth in data.worth for each in worth.actions]
+    names = [
+        name
+        for name in dict.fromkeys(each.action for each in uses)
+        if all(it.use == "never" for it in uses if it.action == name)
+    ]
+    if names and not data.interrupted:
+        verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
+        text = f"{listing(names, 'and')} {verb} never worth taking here: no side gained by {them}."
+        yield Finding(
+            "useless-action",
+            f"{text} Make {them} cheaper or stronger, unless {them.replace('them', 'they')} {verb} meant for other fights.",
+        )
+
+
+def _about_timing(data: PlaytestData) -> Iterator[Finding]:
+    sides = data.timing.sides if data.timing else ()
+    keenest = max(sides, key=lambda each: each.going_first.value, default=None)
+    if keenest and keenest.going_first.significant and keenest.going_first.value >= _LARGE_SWING:
+        old, new = keenest.win_rate.value, keenest.win_rate.value + keenest.going_first.value
+        advice = "If the order should count for less, make fights last longer."
+        text = f"Going first counts for much: it takes {keenest.side} from {percent(old)} to {percent(new)}."
+        yield Finding("first-move", f"{text} {advice}")

@@ -1,0 +1,74 @@
+"""Writing found tactics as a rule file, beside an encounter that plays by them. Nobody's own file is overwritten."""
+
+import os.path
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from turnwright import bundled
+from turnwright.combat.encounter import Encounter
+from turnwright.encounters.model import unscripted
+from turnwright.encounters.writing import written_encounter
+from turnwright.files import read_file, write_file
+from turnwright.simulation.adapting.writing import house_rule_text, playing_by
+from turnwright.simulation.data import FoundTactics
+from turnwright_dsl.diagnostics import TurnwrightError
+from turnwright_dsl.files import SUFFIX
+
+_MARK = "# Written by `turnwright playtest`, which will write over it. Remove this line to keep your changes.\n"
+
+
+def check_destination(given: Encounter, path: Path) -> None:
+    """Raises if `save_tactics` would, so that this can be known before a long search."""
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise _refusal(f"`{path}` is not the name of an encounter file", "end it in `.yaml`")
+    if not path.parent.is_dir():
+        raise _refusal(f"there is no folder `{path.parent}` to write in")
+    if not _may_write(path):
+        raise _refusal(f"`{path}` exists, and a playtest did not write it", "choose another name")
+    if given.rules.checked.layer.path is None:
+        raise _refusal("these rules are in no file, so no file can extend them", "add the `tactics` to their text")
+
+
+def _refusal(message: str, advice: str | None = None) -> TurnwrightError:
+    return TurnwrightError.of("unwritable-file", message, None, advice)
+
+
+def save_tactics(given: Encounter, tactics: Collection[FoundTactics], path: Path) -> list[Path]:
+    check_destination(given, path)
+    found = playing_by(replace(given, file=unscripted(given.file)), tactics)
+    rules_name, written = _name_from(path.parent, given), [path]
+    if tactics:
+        written.append(rules_path := _rules_path(given, path))
+        body = "\n".join(each.text for each in tactics)
+        write_file(rules_path, _MARK + house_rule_text(given.rules, rules_name, body))
+        rules_name = rules_path.name
+    write_file(path, _MARK + written_encounter(found.file, found.rules.checked, rules_name))
+    return written
+
+
+def _name_from(folder: Path, given: Encounter) -> str:
+    """How a file in this folder names the rules."""
+    path = given.rules.checked.layer.path
+    assert path
+    is_shadowed = any(os.path.isfile(folder / name) for name in (path.stem, path.name))
+    if path in bundled.rule_files().values() and not is_shadowed:
+        return path.stem
+    with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+        path = Path(os.path.relpath(path.resolve(), folder.resolve()))
+    return path.as_posix()
+
+
+def _rules_path(given: Encounter, path: Path) -> Path:
+    """Never one of the files that it is to extend."""
+    extended = {each.path.resolve() for each in given.rules.checked.layer.lineage() if each.path}
+    names = (f"{path.stem}-tactics{f'-{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
+    return next(each for each in map(path.with_name, names) if _may_write(each) and each.resolve() not in extended)
+
+
+def _may_write(path: Path) -> bool:
+    with suppress(TurnwrightError):
+        return not os.path.lexists(path) or read_file(path).startswith(_MARK)
+    return False

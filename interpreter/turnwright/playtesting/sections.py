@@ -1,0 +1,132 @@
+"""The sections of a playtest's text and HTML reports."""
+
+from collections.abc import Iterator
+
+from turnwright.playtesting.data import ActionWorth, BestPlay, ExploitReport, Improvement, PlaytestData, SideWorth
+from turnwright.playtesting.findings import described, summary
+from turnwright.simulation.data import Change
+from turnwright.simulation.reports.formatting import interval, percent, points, whole_percent
+from turnwright.simulation.reports.parts import Bar, Column, ReportPart, ReportTable, Section, Verbatim
+from turnwright.simulation.reports.sections import tactics_parts
+from turnwright_dsl.spelling import counted, in_words, listing
+
+_INTERVAL = "99% interval"
+_AGAINST = {"best": "the best tactics of the others", "given": "the given tactics of the others"}
+
+
+def playtest_sections(data: PlaytestData) -> list[Section]:
+    sentences = summary(data)
+    sections = [
+        Section(f"Playtest of {data.title}", [part for each in sentences for part in (each, "")][:-1]),
+        *(Section(f"Exploit: {in_words(each.actions)}", [*_exploit(each)]) for each in data.exploits or ()),
+        Section("Better tactics, against the given ones", [*_improvements(data.improvements)]),
+        Section("When the sides answer one another", [*_best_play(data.best_play)] if data.best_play else []),
+        Section("What each action is worth", [*_worth(data)]),
+        Section("What timing is worth", [*_timing(data)]),
+        Section("How this was measured", [*_method(data)]),
+    ]
+    return [each for each in sections if each.parts or each is sections[0]]
+
+
+def _exploit(exploit: ExploitReport) -> Iterator[ReportPart]:
+    if exploit.opening:
+        yield from ("First:", Verbatim("\n".join(exploit.opening)))
+    yield from ("Again and again:", Verbatim("\n".join(exploit.sequence)))
+    yield from ("The rules behind it:", Verbatim("\n".join(f"{it.file}:{it.line}  {it.text}" for it in exploit.rules)))
+    yield from (
+        "To see it, save this as `exploit.yaml`, and give that to `turnwright run`:",
+        Verbatim(exploit.encounter.rstrip()),
+    )
+
+
+def _change_columns(heading: str, changes: list[Change]) -> list[Column]:
+    return [
+        Column(heading, [points(each.value) + ("" if each.significant else " (noise)") for each in changes]),
+        Column(_INTERVAL, [interval(each, points) for each in changes]),
+    ]
+
+
+def _improvements(found: tuple[Improvement, ...]) -> Iterator[ReportPart]:
+    if not any(each.after.value or each.before.value for each in found):
+        return
+    yield ReportTable(
+        Column("", [each.side for each in found], "left"),
+        Column("wins as given", [percent(each.before.value) for each in found]),
+        Column("at its best", [percent(each.after.value) if each.tactics else "no gain" for each in found]),
+        Column("change", [points(each.gain.value) if each.tactics else "" for each in found]),
+        Column(_INTERVAL, [interval(each.gain, points) if each.tactics else "" for each in found]),
+        Column("", [Bar(each.after, number) for number, each in enumerate(found)], "left"),
+    )
+    yield from tactics_parts([tactics for each in found for tactics in each.tactics])
+
+
+def _best_play(best: BestPlay) -> Iterator[ReportPart]:
+    if best.settling == "circle":
+        yield "These answers follow one another round and round."
+        for reply in best.replies:
+            yield f"{reply.side} win about {whole_percent(reply.win_rate)} with:"
+            yield from (Verbatim("\n".join(each.lines) or "(only passing)") for each in reply.tactics)
+    elif best.tactics and not best.replies:
+        yield f"No side found an answer to those tactics. With all of them in play, {described(best.odds)}."
+    elif best.tactics:
+        ending = "no side could do better" if best.settling == "settled" else "the search ended, with more to find"
+        yield f"After {counted(len(best.replies), 'answer')}, {ending}. With these tactics, {described(best.odds)}."
+        yield from tactics_parts(best.tactics)
+
+
+def _worth(data: PlaytestData) -> Iterator[ReportPart]:
+    if data.worth:
+        yield "Each action was forbidden to one side, which then adapted. Its worth is the points of win rate that were lost."
+    for worth in data.worth:
+        yield from ("", *_side_worth(worth))
+    if data.never_legal:
+        yield from ("", f"Nobody was seen to be able to take {listing(data.never_legal, 'and')}.")
+
+
+def _side_worth(worth: SideWorth) -> Iterator[ReportPart]:
+    yield f"{worth.side} win {percent(worth.win_rate.value)} against {_AGAINST[worth.against]}."
+    if used := [each for each in worth.actions if each.use == "used"]:
+        yield ReportTable(
+            Column("", [each.action for each in used], "left"),
+            Column("wins without it", [percent(each.without.value) for each in used if each.without]),
+            *_change_columns("worth", [each.loss for each in used if each.loss]),
+            *(
+                [Column("taken instead", [", ".join(each.stand_ins) for each in used], "left")]
+                if any(map(_has_stand_in, used))
+                else []
+            ),
+        )
+    for use, words in (("sometimes", "Of use only in other tactics"), ("never", "Of no use that was found")):
+        if names := [each.action for each in worth.actions if each.use == use]:
+            yield f"{words}: {', '.join(f'`{each}`' for each in names)}."
+
+
+def _has_stand_in(worth: ActionWorth) -> bool:
+    return bool(worth.stand_ins)
+
+
+def _timing(data: PlaytestData) -> Iterator[ReportPart]:
+    if data.timing and not data.timing.sides:
+        yield "It cannot be measured, since these rules have no turns that could be handed out at the start."
+    elif data.timing:
+        sides = data.timing.sides
+        yield f"With the {data.timing.under} tactics, in points of win rate:"
+        yield ReportTable(
+            Column("", [each.side for each in sides], "left"),
+            Column("wins", [percent(each.win_rate.value) for each in sides]),
+            *_change_columns("if all go first", [each.going_first for each in sides]),
+            *_change_columns("one more turn", [each.one_more_turn for each in sides]),
+        )
+        yield "The extra turn is one member's, at the very start, and costs whatever the rules charge for a turn."
+
+
+def _method(data: PlaytestData) -> Iterator[ReportPart]:
+    each = f"Each figure is from {counted(data.fights, 'fight')} on seeds that the search never saw"
+    each += ", or fewer if it was measured after the interruption" if data.interrupted else ""
+    yield f"{data.rules}, seed {data.seed}: {counted(data.played, 'fight')} in all. {each}."
+    if data.had_scripts:
+        yield "The encounter's scripts, answers and fixed rolls were left aside."
+    every = [data.as_given, data.best_play and data.best_play.odds]
+    if any(odds and odds.unfinished.value for odds in every):
+        yield f"A fight that failed, or had not ended after {data.most_turns:,} turns, counts as nobody's win."
+    yield "A search can miss things: it shows what a player can do, and never that nothing more can be done."

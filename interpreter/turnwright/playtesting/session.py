@@ -1,0 +1,184 @@
+"""A playtest from start to finish."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import replace
+from functools import partial
+
+from turnwright.combat.encounter import Encounter, load_encounter
+from turnwright.engine.runtime.values import plain
+from turnwright.playtesting import figures
+from turnwright.playtesting.data import BestPlay, Improvement, Reply, Timing
+from turnwright.playtesting.exploits import exploits_of, rules_name, without_repeats
+from turnwright.playtesting.results import Playtest
+from turnwright.playtesting.timing import measure_timing
+from turnwright.playtesting.worth import measure_worth
+from turnwright.rules import FileName
+from turnwright.simulation.adapting.answering import answer_in_turn
+from turnwright.simulation.adapting.arena import Arena, Profile, Standing
+from turnwright.simulation.adapting.edits import Edit, Insert
+from turnwright.simulation.adapting.improving import BRISK, THOROUGH, Improver
+from turnwright.simulation.adapting.trials import USUAL_FIGHTS, Trials
+from turnwright.simulation.adapting.writing import found_tactics
+from turnwright.simulation.parallel import Workers, open_workers
+from turnwright.simulation.studies import SimulationInterrupted, check_counts
+from turnwright.simulation.variants import side_named
+
+# Of the search for exploits, for each of the fights that measure a result.
+_PROMPTS, _PROMPTS_FOR_ONE_SIDE = 30, 5
+_FEWEST_PROMPTS = 3_000
+_FEWEST_WINS = 0.05  # for there to be any to lose
+_EVEN_ENOUGH = 0.9
+_HURRIED_FIGHTS = 200
+_MOST_KEY_LINES = 3
+
+
+def playtest(
+    encounter: Encounter | FileName,
+    side: str | None = None,
+    *,
+    fights: int = USUAL_FIGHTS,
+    seed: int | None = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    status: Callable[[str], object] | None = None,
+) -> Playtest:
+    """Find what a clever player would do. The result depends on the seed alone, however the work is shared out."""
+    check_counts(fights, jobs)
+    loaded = encounter if isinstance(encounter, Encounter) else load_encounter(encounter)
+    loaded.check()
+    chosen, arena = side and side_named(loaded.file, side), Arena.of(loaded)
+    with open_workers(jobs, executor) as workers:
+        session = _Session(loaded, Trials(arena, workers, loaded.seed_or(seed), fights), chosen or None, status)
+        try:
+            session.run()
+        except KeyboardInterrupt:
+            raise SimulationInterrupted(session.interrupted()) from None
+    return replace(session.report, played=session.trials.played)
+
+
+class _Session:
+    """`report` grows as each part is done, so that there is always one to give."""
+
+    def __init__(self, given: Encounter, trials: Trials, side: str | None, status: Callable[[str], object] | None):
+        self.trials, self._arena, self._status = trials, trials.arena, status or (lambda _: None)
+        self._sides = [side] if side else self._arena.file.sides
+        self._improvers = [Improver(trials, each, self._note_gain) for each in self._sides]
+        self._doing = self._best_so_far = ""
+        self._unmeasured: tuple[Improver, Profile] | None = None
+        self._bests: dict[str, Profile] = {}
+        trials.on_progress = lambda played: self._status(f"{self._doing}: {played:,} fights{self._best_so_far}")
+        self.report = Playtest(
+            title=given.file.title or given.file.source.name,
+            rules=given.rules.title,
+            options={name: plain(value) for name, value in given.rules.options.items()},
+            seed=trials.seed,
+            side=side,
+            fights=trials.fights,
+            had_scripts=given.file != self._arena.file,
+            most_turns=self._arena.most_turns,
+            given=given,
+        )
+
+    def _begin(self, doing: str) -> None:
+        self._doing, self._best_so_far = doing, ""
+        self._status(doing)
+
+    def _note_gain(self, improver: Improver, profile: Profile, win_rate: float) -> None:
+        newest = next((line for lines in improver.own_part(profile) for line in lines or ()), None)
+        self._best_so_far = f"; best so far about {win_rate:.0%}" + (f", opening with `{newest}`" if newest else "")
+        if improver.side not in self._bests:
+            self._unmeasured = improver, profile
+
+    def run(self) -> None:
+        arena, trials = self._arena, self.trials
+        self._begin("Playing as given")
+        [as_given] = trials.measure([arena.as_given], self._sides[0])
+        self.report = replace(self.report, as_given=figures.odds(as_given, arena.file.sides))
+        self._find_exploits()
+        for improver in self._improvers:
+            self._begin(f"Improving {improver.side}")
+            self._measure_improvement(improver, improver.improve(arena.as_given, THOROUGH))
+        if self.report.side or not any(each.after.value for each in self.report.improvements):
+            return
+        profile, standing = self._let_them_answer()
+        self._measure_worth(profile, standing)
+        self._begin("Measuring timing")
+        is_even = _FEWEST_WINS <= max(standing.winners[each] for each in self._sides) / standing.fights <= _EVEN_ENOUGH
+        sides = measure_timing(trials, profile if is_even else arena.as_given)
+        self.report = replace(self.report, timing=Timing("best" if is_even else "given", sides))
+
+    def _find_exploits(self) -> None:
+        self._begin("Looking for exploits")
+        trials, name = self.trials, rules_name(self._arena.picklable.rules)
+        prompts = max(_FEWEST_PROMPTS, trials.fights * (_PROMPTS_FOR_ONE_SIDE if self.report.side else _PROMPTS))
+        tasks = [partial(exploits_of, self._arena, side, trials.seed, prompts, name) for side in self._sides]
+        found = [each for exploits in trials.workers.results(tasks) for each in exploits]
+        self.report = replace(self.report, exploits=without_repeats(found))
+
+    def _measure_improvement(self, improver: Improver, best: Profile) -> None:
+        arena, side = self._arena, improver.side
+        start = improver.spelt_out(arena.as_given)
+        lines = dict.fromkeys(line for lines in improver.own_part(best) for line in lines or ())
+        added = [each for each in lines if each not in improver.given][:_MOST_KEY_LINES]
+        singles = [Edit(tuple(improver.roles), Insert(line))(start) for line in added]
+        before, after, *alone = self.trials.measure([arena.as_given, best, *singles], side)
+        rate, secret_lines = figures.win_rate(before, side), tuple(map(str, improver.unfair_lines))
+        found = Improvement(
+            side, rate, figures.win_rate(after, side), figures.gain(after), (), secret_lines=secret_lines
+        )
+        if (found.gain.significant and found.gain.value > 0) or secret_lines:
+            found = replace(found, tactics=found_tactics(arena, best))
+        else:
+            found, best, alone = replace(found, after=rate, gain=figures.gain(before)), arena.as_given, []
+        if (
+            alone
+            and (key := max(zip(added, alone, strict=True), key=lambda each: each[1].wins.total))[1].wins.total > 0
+        ):
+            line, standing = key
+            action = line.name if line.action else None
+            found = replace(found, key_line=str(line), key_action=action, key_rate=figures.win_rate(standing, side))
+        self._bests[side], self._unmeasured = best, None
+        self.report = replace(self.report, improvements=(*self.report.improvements, found))
+
+    def _let_them_answer(self) -> tuple[Profile, Standing]:
+        arena, start = self._arena, self._arena.as_given
+        for improver in self._improvers:
+            start = improver.with_part(start, improver.own_part(self._bests[improver.side]))
+        exchange = answer_in_turn(
+            self._improvers, start, BRISK, lambda side: self._begin(f"Finding an answer for {side}")
+        )
+        [standing] = self.trials.measure([exchange.profile], self._sides[0])
+        replies = tuple(
+            Reply(
+                each.side, tuple(it for it in found_tactics(arena, each.profile) if it.side == each.side), each.win_rate
+            )
+            for each in exchange.answers
+        )
+        odds, tactics = figures.odds(standing, self._sides), found_tactics(arena, exchange.profile)
+        self.report = replace(self.report, best_play=BestPlay(exchange.settling, odds, tactics, replies))
+        return exchange.profile, standing
+
+    def _measure_worth(self, profile: Profile, standing: Standing) -> None:
+        for improver, improvement in zip(self._improvers, self.report.improvements, strict=True):
+            self._begin(f"Forbidding each action to {improver.side}")
+            if standing.winners[improver.side] >= _FEWEST_WINS * standing.fights:
+                worth = measure_worth(improver, profile, "best")
+            elif improvement.after.value >= _FEWEST_WINS:
+                worth = measure_worth(improver, self._bests[improver.side], "given")
+            else:
+                continue
+            self.report = replace(self.report, worth=(*self.report.worth, worth))
+        seen = {key for each in self._improvers for key in each.actions}
+        actions = self._arena.picklable.rules.checked.actions
+        self.report = replace(
+            self.report, never_legal=tuple(each.name for key, each in actions.items() if key not in seen)
+        )
+
+    def interrupted(self) -> Playtest:
+        """The best lines so far are measured in haste, in this process."""
+        trials = self.trials
+        if self._unmeasured:
+            trials.workers, trials.on_progress, trials.fights = Workers(), None, min(trials.fights, _HURRIED_FIGHTS)
+            self._measure_improvement(*self._unmeasured)
+        return replace(self.report, played=trials.played, interrupted=True)

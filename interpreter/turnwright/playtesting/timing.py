@@ -1,0 +1,60 @@
+"""What going first, or one more turn, is worth. A house rule hands out those turns, so any ruleset can be measured."""
+
+from dataclasses import replace
+
+from turnwright.encounters.ruleset_checks import has_turns
+from turnwright.engine.state.setup import Located
+from turnwright.playtesting import figures
+from turnwright.playtesting.data import SideTiming
+from turnwright.simulation.adapting.arena import Arena, Profile, Standing
+from turnwright.simulation.adapting.trials import Trials
+from turnwright.simulation.adapting.writing import free_name, with_house_rule
+from turnwright.simulation.pickling import PicklableRules
+from turnwright_dsl.diagnostics import TurnwrightError
+
+# Going first is a turn at the start, paid back by losing the next. Whatever the rules charge for a turn, they still do.
+_HOUSE_RULE = """
+stat {early} starts no
+stat {extra} starts no
+
+when fight starts {{
+  give turn to combatants where it.{early}
+  give turn to random(combatants where it.{extra})
+}}
+
+when my turn comes up and {early} and count(turns this fight) > 0 {{
+  set {early} to no
+  cancel turn
+}}
+"""
+
+
+def measure_timing(trials: Trials, profile: Profile) -> tuple[SideTiming, ...]:
+    """Empty if the rules give no turns, or cannot be played with such turns."""
+    arena, rules = trials.arena, trials.arena.picklable.rules
+    taken = {*rules.checked.fields, *rules.checked.formulas, *rules.checked.options, *rules.checked.statuses}
+    early, extra = (free_name(each, taken) for each in ("goes_first_of_all", "has_one_more_turn"))
+    if not has_turns(rules.checked):
+        return ()
+    try:
+        picklable = PicklableRules(with_house_rule(rules, "the timing", _HOUSE_RULE.format(early=early, extra=extra)))
+    except TurnwrightError:
+        return ()
+
+    def measure(side: str, stat: str) -> Standing:
+        favoured = {name for role in arena.roles if role.side == side for name in role.members}
+        entries = tuple(
+            replace(each, stats=(*each.stats, (Located(stat), Located("yes")))) if each.name.value in favoured else each
+            for each in arena.file.combatants
+        )
+        changed: Arena = replace(arena, picklable=picklable, file=replace(arena.file, combatants=entries))
+        return trials.measure([profile], side, changed)[0]
+
+    [usual], found = trials.measure([profile], arena.file.sides[0]), []
+    for side in arena.file.sides:
+        first, more = measure(side, early), measure(side, extra)
+        if max(first.unfinished, more.unfinished) > usual.unfinished + usual.fights // 10:
+            return ()
+        changes = (figures.difference(usual, each, side) for each in (first, more))
+        found.append(SideTiming(side, figures.win_rate(usual, side), *changes))
+    return tuple(found)

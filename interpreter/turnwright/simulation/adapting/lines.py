@@ -1,0 +1,123 @@
+"""Lines of tactics as text that can be taken apart, and each one checked and compiled once."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from turnwright.engine.compile.compiler import compile_line
+from turnwright.engine.state.program import Function, Program
+from turnwright.simulation.adapting.secrets import reads_a_secret
+from turnwright_dsl.check.typed_tactics import parse_line, read_line
+from turnwright_dsl.model.rules import Tactics
+from turnwright_dsl.model.ruleset import Ruleset
+from turnwright_dsl.spelling import fold
+from turnwright_dsl.syntax import nodes as n
+from turnwright_dsl.syntax.lexer import scan
+
+
+class Line(NamedTuple):
+    """`try NAME(ARGUMENTS) when CONDITION` or, if it `is_answer`, `answer NAME with ARGUMENT when CONDITION`."""
+
+    name: str
+    arguments: tuple[str, ...] = ()
+    condition: str = ""
+    is_answer: bool = False
+
+    def __str__(self) -> str:
+        listed = ", ".join(self.arguments)
+        start = f"answer {self.name} with {listed}" if self.is_answer else f"try {self.name}{listed and f'({listed})'}"
+        return f"{start} when {self.condition}" if self.condition else start
+
+    @property
+    def action(self) -> str | None:
+        """The key of the action that it tries."""
+        return None if self.is_answer else fold(self.name)
+
+    def when(self, condition: str) -> "Line":
+        return self._replace(condition=condition)
+
+
+Lines = tuple[Line, ...]
+
+
+def lines_of(ruleset: Ruleset, key: str) -> Lines:
+    """Those of the ruleset's tactics of this name, with all that they inherit."""
+    tactics = ruleset.tactics.get(key)
+    written = (parse_line(ruleset, each.span.text) for each in (*tactics.tries, *tactics.answers)) if tactics else ()
+    return tuple(dict.fromkeys(line for node in written if node for line in _taken_apart(node)))
+
+
+def _taken_apart(tactics: n.Tactics) -> Iterator[Line]:
+    for node in tactics.body:
+        if isinstance(node, n.Try):
+            yield Line(node.name.text, tuple(map(_one_line, node.arguments or ())), _one_line(node.condition))
+        elif isinstance(node, n.Answer):
+            yield Line(node.name.text, (_one_line(node.value),), _one_line(node.condition), is_answer=True)
+
+
+def _one_line(node: n.Expr | None) -> str:
+    """Without comments and line breaks."""
+    if node is None:
+        return ""
+    source, text, end = node.span.source.text, "", node.span.start
+    for word in (each for each in scan(node.span) if each.terminal != "COMMENT"):
+        text, end = text + " " * (word.start > end) + source[word.start : word.end], word.end
+    return text
+
+
+class LineBook:
+    """The lines that have been tried with one program."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self._checked = cache(lambda line: read_line(program.ruleset, str(line)))
+        self.function = cache(self._compile)
+        self.is_fair = cache(self._is_fair)
+        self._added: set[str] = set()
+
+    def _compile(self, line: Line, free: bool) -> Function:
+        tactics: Tactics | None = self._checked(line)
+        assert tactics, line
+        return compile_line(self.program, tactics, free=free)
+
+    def is_valid(self, line: Line) -> bool:
+        return self._checked(line) is not None
+
+    def _is_fair(self, line: Line) -> bool:
+        """Whether it is valid, and reads only what its owner may know."""
+        tactics: Tactics | None = self._checked(line)
+        if tactics is None:
+            return False
+        [part] = *tactics.tries, *tactics.answers
+        return not reads_a_secret(self.program.ruleset, part, tactics.me)
+
+    def tactics_key(self, lines: Lines) -> str:
+        """Adds tactics of these lines to the program. Their key is their text, which no declared name can be."""
+        key = " " + "\n".join(map(str, lines))
+        if key not in self._added:
+            for (offered, free), table in self.program.tactics_tables.items():
+                table[key] = self.chooser(lines, offered, free)
+            for question in {fold(line.name) for line in lines if line.is_answer}:
+                self.program.answer[key, question] = self.answerer(lines, question)
+            self._added.add(key)
+        return key
+
+    def chooser(self, lines: Lines, offered: tuple[str, ...], free: bool) -> Function:
+        functions = [self.function(line, free) for line in lines if line.action in offered]
+
+        def choose(fight: object, me: object, trigger: object) -> object:
+            for function in functions:
+                if use := function(fight, me, trigger):
+                    return use
+            return None
+
+        return functions[0] if len(functions) == 1 else choose
+
+    def answerer(self, lines: Lines, question: str) -> Function:
+        functions = [self.function(line, False) for line in lines if line.is_answer and fold(line.name) == question]
+
+        def answer(fight: object, me: object, options: tuple[object, ...]) -> object:
+            answers = (function(fight, me, options) for function in functions)
+            return next((each for each in answers if each is not None), options[0])
+
+        return answer
