@@ -36,7 +36,7 @@ def parse_line(ruleset: Ruleset, text: str) -> n.Tactics | None:
 def read_line(ruleset: Ruleset, text: str) -> Tactics | None:
     """None if the line has a mistake, or needs a count that the rules do not keep."""
     node, cx = parse_line(ruleset, text), _context(ruleset)
-    tactics = node and check_tactics(node, cx)
+    tactics = check_tactics(node, cx) if node else None
     return tactics if _is_sound(cx) else None
 
 

@@ -1,11 +1,11 @@
 """What a playtest found, as plain records."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from turnwright.events import Plain
 from turnwright.records import Record
-from turnwright.simulation.data import Change, FoundTactics, ResultData, Settling
+from turnwright.simulation.data import Change, FoundRules, FoundTactics, ResultData, Settling
 from turnwright.simulation.intervals import Estimate
 
 
@@ -24,7 +24,7 @@ class RuleLine(Record):
 
 @dataclass(frozen=True)
 class ExploitReport(Record):
-    """After the `opening`, the `sequence` can be repeated for ever. `encounter` is the text of a file that replays it."""
+    """After the `opening`, the `sequence` can be repeated for ever. The text of `encounter` replays it."""
 
     side: str
     actions: tuple[str, ...]
@@ -65,22 +65,13 @@ class Improvement(Record):
 
 
 @dataclass(frozen=True)
-class Reply(Record):
-    """A side's answer to the others' latest tactics, and roughly how often it then wins."""
-
-    side: str
-    tactics: tuple[FoundTactics, ...]
-    win_rate: float
-
-
-@dataclass(frozen=True)
 class BestPlay(Record):
     """Where the sides' answers to one another ended."""
 
     settling: Settling
     odds: Odds
     tactics: tuple[FoundTactics, ...]
-    replies: tuple[Reply, ...]
+    answers: int
 
 
 Use = Literal["used", "sometimes", "never"]
@@ -128,7 +119,7 @@ class Timing(Record):
 
 @dataclass(frozen=True)
 class PlaytestData(ResultData):
-    """A part is empty or None if it was not asked for, cannot be measured, or was not reached before an interruption."""
+    """A part is empty or None if it was not asked for, cannot be measured, or was not reached in time."""
 
     title: str
     rules: str
@@ -147,10 +138,4 @@ class PlaytestData(ResultData):
     worth: tuple[SideWorth, ...] = ()
     never_legal: tuple[str, ...] = ()
     timing: Timing | None = None
-
-    @property
-    def tactics(self) -> tuple[FoundTactics, ...]:
-        """The latest that were found for each side."""
-        if self.best_play:
-            return self.best_play.tactics
-        return tuple(each for improvement in self.improvements for each in improvement.tactics)
+    found: FoundRules = field(default_factory=FoundRules)  # the latest tactics of every side

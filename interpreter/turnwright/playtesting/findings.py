@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnwright.playtesting.data import ActionWorth, Finding, Improvement, Odds, PlaytestData, SideWorth
+from turnwright.playtesting.data import ActionWorth, BestPlay, Finding, Improvement, Odds, PlaytestData, SideWorth
 from turnwright.simulation.reports.formatting import whole_percent as percent
 from turnwright_dsl.spelling import in_words, listing
 
@@ -19,8 +19,9 @@ def summary(data: PlaytestData) -> list[str]:
     if data.improvements and not any(each.tactics for each in data.improvements) and _can_be_won(data):
         sides = in_words(each.side for each in data.improvements)
         sentences.append(f"No better tactics were found for {sides}.")
-    if (best := data.best_play) and best.tactics and best.settling == "settled" and not any(_about_best_play(data)):
-        sentences.append(f"When all play well, {described(best.odds)}.")
+    is_told = any(each.code in ("stalemate", "one-sided") for each in _about_best_play(data))
+    if (best := data.best_play) and best.tactics and not is_told:
+        sentences.append(_best_odds(best))
     return sentences + (["No exploit was found."] if data.exploits == () else [])
 
 
@@ -62,8 +63,8 @@ def _about_tactics(found: Improvement) -> Iterator[Finding]:
         text = f"With better tactics, {side} win {after} in place of {before}."
         if found.key_rate and found.key_rate.value - found.before.value >= found.gain.value / 2:
             text += f" Adding the one line `{found.key_line}` gives {percent(found.key_rate.value)}."
-        advice = " Put them in your rules before you judge its balance." if found.gain.value >= _WORTH_SAYING else ""
-        yield Finding("better-tactics", text + advice.replace("its", "the"))
+        advice = " Put them in your rules before you judge the balance." if found.gain.value >= _WORTH_SAYING else ""
+        yield Finding("better-tactics", text + advice)
 
 
 def _dominant_actions(data: PlaytestData) -> Iterator[Finding]:
@@ -85,50 +86,45 @@ def _dominant_actions(data: PlaytestData) -> Iterator[Finding]:
 
 def _all_that_matters(worth: SideWorth) -> ActionWorth | None:
     """An action that the side cannot do without, though it has others, and can do without each of those."""
-    first, *others = worth.actions or [None]
-    if not (first and first.loss and others and first.loss.significant):
+    if len(worth.actions) < 2:
+        return None
+    first, *others = worth.actions
+    if not (first.loss and first.loss.significant):
         return None
     is_vital = first.loss.value >= max(_LARGE_GAIN, _MOST_OF_IT * worth.win_rate.value)
     matters = any(each.loss and each.loss.significant and each.loss.value >= _WORTH_SAYING for each in others)
     return first if is_vital and not matters else None
 
 
+def _best_odds(best: BestPlay) -> str:
+    if best.settling == "unsettled":
+        return f"With the best tactics found, {described(best.odds)}, though the sides were still finding answers."
+    return f"When all play well, {described(best.odds)}."
+
+
 def _about_best_play(data: PlaytestData) -> Iterator[Finding]:
     if (best := data.best_play) is None:
         return
-    odds, lately = best.odds, "When all play well" if best.settling == "settled" else "After the last answer"
-    if best.settling == "circle":
-        text = "The sides' best tactics go round in a circle: each has an answer that beats it, so none is simply best."
-        yield Finding("circle", f"{text} That keeps players guessing, and no one figure gives the odds.")
-        return
+    odds, text = best.odds, _best_odds(best)
     leader = max(odds.wins, key=lambda side: odds.wins[side].value)
     if odds.draws.value + odds.unfinished.value >= _STALLED:
-        advice = "Limit whatever lets a side hold out, or add a rule that forces an end."
-        yield Finding("stalemate", f"{lately}, {described(odds)}. {advice}")
+        yield Finding("stalemate", f"{text} Limit whatever lets a side hold out, or add a rule that forces an end.")
     elif odds.wins[leader].value >= _ONE_SIDED and len(odds.wins) > 1:
-        advice = (
-            f"If it should be closer, weaken {leader}: `simulate --adapt` with `--sweep` and `--target` finds how far."
-        )
-        yield Finding("one-sided", f"{lately}, {described(odds)}. {advice}")
-    if best.settling == "unsettled":
-        text = f"The sides were still finding answers to one another when the search ended. After the last, {described(odds)}."
-        yield Finding("unsettled", text)
+        how = "`simulate` with `--adapt`, `--sweep` and `--target` finds by how much"
+        yield Finding("one-sided", f"{text} If it should be closer, weaken {leader}: {how}.")
+    if best.settling == "circle":
+        text = "The best tactics go round in a circle: each has an answer that beats it, so the sides must mix them."
+        yield Finding("circle", f"{text} That keeps players guessing, and needs no mending.")
 
 
 def _never_worth_taking(data: PlaytestData) -> Iterator[Finding]:
     uses = [each for worth in data.worth for each in worth.actions]
-    names = [
-        name
-        for name in dict.fromkeys(each.action for each in uses)
-        if all(it.use == "never" for it in uses if it.action == name)
-    ]
+    useful = {each.action for each in uses if each.use != "never"}
+    names = list(dict.fromkeys(each.action for each in uses if each.action not in useful))
     if names and not data.interrupted:
-        verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
-        text = f"{listing(names, 'and')} {verb} never worth taking here: no side gained by {them}."
-        yield Finding(
-            "useless-action",
-            f"{text} Make {them} cheaper or stronger, unless {them.replace('them', 'they')} {verb} meant for other fights.",
-        )
+        subject, them = ("is", "it") if len(names) == 1 else ("are", "them")
+        text = f"{in_words(f'`{each}`' for each in names)} {subject} never worth taking here: no side gained by {them}."
+        yield Finding("useless-action", f"{text} Unless meant for other fights, make {them} cheaper or stronger.")
 
 
 def _about_timing(data: PlaytestData) -> Iterator[Finding]:

@@ -32,16 +32,16 @@ class Playtest(PlaytestData, Result):
 
     @property
     def encounter(self) -> Encounter:
-        """The encounter without its scripts, in which the sides play by the found `tactics`."""
-        return playing_by(Encounter(self.given.rules, unscripted(self.given.file)), self.tactics)
+        """The encounter without its scripts, in which the sides play by the `found` tactics."""
+        return playing_by(Encounter(self.given.rules, unscripted(self.given.file)), self.found)
 
     def write(self, path: FileName) -> list[Path]:
         """Save that encounter, and the rule file that it needs. Returns the files written."""
-        return save_tactics(self.given, self.tactics, Path(path))
+        return save_tactics(self.given, self.found, Path(path))
 
     def sections(self) -> list[Section]:
         return playtest_sections(self)
 
     def to_json(self) -> dict[str, Any]:
-        extras = {"summary": summary(self), "findings": as_json(self.findings), "tactics": as_json(self.tactics)}
+        extras = {"summary": summary(self), "findings": as_json(self.findings)}
         return {**super().to_json(), "seed": written_seed(self.seed), **extras}

@@ -1,7 +1,6 @@
 """Writing found tactics as a rule file, beside an encounter that plays by them. Nobody's own file is overwritten."""
 
 import os.path
-from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -13,7 +12,7 @@ from turnwright.encounters.model import unscripted
 from turnwright.encounters.writing import written_encounter
 from turnwright.files import read_file, write_file
 from turnwright.simulation.adapting.writing import house_rule_text, playing_by
-from turnwright.simulation.data import FoundTactics
+from turnwright.simulation.data import FoundRules
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.files import SUFFIX
 
@@ -29,23 +28,22 @@ def check_destination(given: Encounter, path: Path) -> None:
     if not _may_write(path):
         raise _refusal(f"`{path}` exists, and a playtest did not write it", "choose another name")
     if given.rules.checked.layer.path is None:
-        raise _refusal("these rules are in no file, so no file can extend them", "add the `tactics` to their text")
+        raise _refusal("these rules are in no file, so no file can extend them", "add `found.text` to their own text")
 
 
 def _refusal(message: str, advice: str | None = None) -> TurnwrightError:
     return TurnwrightError.of("unwritable-file", message, None, advice)
 
 
-def save_tactics(given: Encounter, tactics: Collection[FoundTactics], path: Path) -> list[Path]:
+def save_tactics(given: Encounter, found: FoundRules, path: Path) -> list[Path]:
     check_destination(given, path)
-    found = playing_by(replace(given, file=unscripted(given.file)), tactics)
+    adapted = playing_by(replace(given, file=unscripted(given.file)), found)
     rules_name, written = _name_from(path.parent, given), [path]
-    if tactics:
+    if found.tactics:
         written.append(rules_path := _rules_path(given, path))
-        body = "\n".join(each.text for each in tactics)
-        write_file(rules_path, _MARK + house_rule_text(given.rules, rules_name, body))
+        write_file(rules_path, _MARK + house_rule_text(given.rules, rules_name, found.text))
         rules_name = rules_path.name
-    write_file(path, _MARK + written_encounter(found.file, found.rules.checked, rules_name))
+    write_file(path, _MARK + written_encounter(adapted.file, adapted.rules.checked, rules_name))
     return written
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from turnwright.playtesting.data import ActionWorth, BestPlay, ExploitReport, Improvement, PlaytestData, SideWorth
 from turnwright.playtesting.findings import described, summary
 from turnwright.simulation.data import Change
-from turnwright.simulation.reports.formatting import interval, percent, points, whole_percent
+from turnwright.simulation.reports.formatting import interval, percent, points
 from turnwright.simulation.reports.parts import Bar, Column, ReportPart, ReportTable, Section, Verbatim
 from turnwright.simulation.reports.sections import tactics_parts
 from turnwright_dsl.spelling import counted, in_words, listing
@@ -15,9 +15,9 @@ _AGAINST = {"best": "the best tactics of the others", "given": "the given tactic
 
 
 def playtest_sections(data: PlaytestData) -> list[Section]:
-    sentences = summary(data)
+    sentences: list[ReportPart] = [part for each in summary(data) for part in (each, "")]
     sections = [
-        Section(f"Playtest of {data.title}", [part for each in sentences for part in (each, "")][:-1]),
+        Section(f"Playtest of {data.title}", sentences[:-1]),
         *(Section(f"Exploit: {in_words(each.actions)}", [*_exploit(each)]) for each in data.exploits or ()),
         Section("Better tactics, against the given ones", [*_improvements(data.improvements)]),
         Section("When the sides answer one another", [*_best_play(data.best_play)] if data.best_play else []),
@@ -61,22 +61,18 @@ def _improvements(found: tuple[Improvement, ...]) -> Iterator[ReportPart]:
 
 
 def _best_play(best: BestPlay) -> Iterator[ReportPart]:
-    if best.settling == "circle":
-        yield "These answers follow one another round and round."
-        for reply in best.replies:
-            yield f"{reply.side} win about {whole_percent(reply.win_rate)} with:"
-            yield from (Verbatim("\n".join(each.lines) or "(only passing)") for each in reply.tactics)
-    elif best.tactics and not best.replies:
-        yield f"No side found an answer to those tactics. With all of them in play, {described(best.odds)}."
-    elif best.tactics:
-        ending = "no side could do better" if best.settling == "settled" else "the search ended, with more to find"
-        yield f"After {counted(len(best.replies), 'answer')}, {ending}. With these tactics, {described(best.odds)}."
+    if best.tactics:
+        ending = "the search ended" if best.settling == "unsettled" else "no side had a better one"
+        opening = f"After {counted(best.answers, 'more answer')}, {ending}."
+        yield f"{opening} With these tactics, {described(best.odds)}."
+        if any(each.share < 1 for each in best.tactics):
+            yield "They go round in a circle: each has an answer that beats it, so a side does best to mix them."
         yield from tactics_parts(best.tactics)
 
 
 def _worth(data: PlaytestData) -> Iterator[ReportPart]:
     if data.worth:
-        yield "Each action was forbidden to one side, which then adapted. Its worth is the points of win rate that were lost."
+        yield "An action is worth the points of win rate that a side loses when it is forbidden, and the side adapts."
     for worth in data.worth:
         yield from ("", *_side_worth(worth))
     if data.never_legal:
@@ -84,7 +80,7 @@ def _worth(data: PlaytestData) -> Iterator[ReportPart]:
 
 
 def _side_worth(worth: SideWorth) -> Iterator[ReportPart]:
-    yield f"{worth.side} win {percent(worth.win_rate.value)} against {_AGAINST[worth.against]}."
+    yield f"{worth.side} win {percent(worth.win_rate.value)} with their best answer to {_AGAINST[worth.against]}."
     if used := [each for each in worth.actions if each.use == "used"]:
         yield ReportTable(
             Column("", [each.action for each in used], "left"),
@@ -121,9 +117,10 @@ def _timing(data: PlaytestData) -> Iterator[ReportPart]:
 
 
 def _method(data: PlaytestData) -> Iterator[ReportPart]:
-    each = f"Each figure is from {counted(data.fights, 'fight')} on seeds that the search never saw"
-    each += ", or fewer if it was measured after the interruption" if data.interrupted else ""
-    yield f"{data.rules}, seed {data.seed}: {counted(data.played, 'fight')} in all. {each}."
+    yield f"{data.rules}, seed {data.seed}: {counted(data.played, 'fight')} in all."
+    fewer = "" if data.side else ", or half as many for actions and timing"
+    fewer = ", or fewer after the interruption" if data.interrupted else fewer
+    yield f"Each figure is from {counted(data.fights, 'fight')} that the search never saw{fewer}."
     if data.had_scripts:
         yield "The encounter's scripts, answers and fixed rolls were left aside."
     every = [data.as_given, data.best_play and data.best_play.odds]

@@ -8,18 +8,18 @@ from functools import partial
 from turnwright.combat.encounter import Encounter, load_encounter
 from turnwright.engine.runtime.values import plain
 from turnwright.playtesting import figures
-from turnwright.playtesting.data import BestPlay, Improvement, Reply, Timing
+from turnwright.playtesting.data import BestPlay, Improvement, Timing
 from turnwright.playtesting.exploits import exploits_of, rules_name, without_repeats
 from turnwright.playtesting.results import Playtest
 from turnwright.playtesting.timing import measure_timing
 from turnwright.playtesting.worth import measure_worth
 from turnwright.rules import FileName
-from turnwright.simulation.adapting.answering import answer_in_turn
-from turnwright.simulation.adapting.arena import Arena, Profile, Standing
+from turnwright.simulation.adapting.answering import answer_in_turn, usual_part
+from turnwright.simulation.adapting.arena import Arena, Mix, Profile, Standing
 from turnwright.simulation.adapting.edits import Edit, Insert
 from turnwright.simulation.adapting.improving import BRISK, THOROUGH, Improver
 from turnwright.simulation.adapting.trials import USUAL_FIGHTS, Trials
-from turnwright.simulation.adapting.writing import found_tactics
+from turnwright.simulation.adapting.writing import found_rules, unmixed
 from turnwright.simulation.parallel import Workers, open_workers
 from turnwright.simulation.studies import SimulationInterrupted, check_counts
 from turnwright.simulation.variants import side_named
@@ -101,12 +101,12 @@ class _Session:
             self._measure_improvement(improver, improver.improve(arena.as_given, THOROUGH))
         if self.report.side or not any(each.after.value for each in self.report.improvements):
             return
-        profile, standing = self._let_them_answer()
-        self._measure_worth(profile, standing)
+        mix, standing = self._let_them_answer()
+        self._measure_worth(mix, standing)
         self._begin("Measuring timing")
         is_even = _FEWEST_WINS <= max(standing.winners[each] for each in self._sides) / standing.fights <= _EVEN_ENOUGH
-        sides = measure_timing(trials, profile if is_even else arena.as_given)
-        self.report = replace(self.report, timing=Timing("best" if is_even else "given", sides))
+        trials.face(mix if is_even else ())
+        self.report = replace(self.report, timing=Timing("best" if is_even else "given", measure_timing(trials)))
 
     def _find_exploits(self) -> None:
         self._begin("Looking for exploits")
@@ -128,7 +128,7 @@ class _Session:
             side, rate, figures.win_rate(after, side), figures.gain(after), (), secret_lines=secret_lines
         )
         if (found.gain.significant and found.gain.value > 0) or secret_lines:
-            found = replace(found, tactics=found_tactics(arena, best))
+            found = replace(found, tactics=found_rules(arena, unmixed(arena, best)).tactics)
         else:
             found, best, alone = replace(found, after=rate, gain=figures.gain(before)), arena.as_given, []
         if (
@@ -139,41 +139,41 @@ class _Session:
             action = line.name if line.action else None
             found = replace(found, key_line=str(line), key_action=action, key_rate=figures.win_rate(standing, side))
         self._bests[side], self._unmeasured = best, None
-        self.report = replace(self.report, improvements=(*self.report.improvements, found))
+        latest = found_rules(arena, unmixed(arena, self._all_bests()))
+        self.report = replace(self.report, improvements=(*self.report.improvements, found), found=latest)
 
-    def _let_them_answer(self) -> tuple[Profile, Standing]:
-        arena, start = self._arena, self._arena.as_given
-        for improver in self._improvers:
-            start = improver.with_part(start, improver.own_part(self._bests[improver.side]))
-        exchange = answer_in_turn(
-            self._improvers, start, BRISK, lambda side: self._begin(f"Finding an answer for {side}")
-        )
-        [standing] = self.trials.measure([exchange.profile], self._sides[0])
-        replies = tuple(
-            Reply(
-                each.side, tuple(it for it in found_tactics(arena, each.profile) if it.side == each.side), each.win_rate
-            )
-            for each in exchange.answers
-        )
-        odds, tactics = figures.odds(standing, self._sides), found_tactics(arena, exchange.profile)
-        self.report = replace(self.report, best_play=BestPlay(exchange.settling, odds, tactics, replies))
-        return exchange.profile, standing
+    def _all_bests(self) -> Profile:
+        profile = self._arena.as_given
+        for improver in (each for each in self._improvers if each.side in self._bests):
+            profile = improver.with_part(profile, improver.own_part(self._bests[improver.side]))
+        return profile
 
-    def _measure_worth(self, profile: Profile, standing: Standing) -> None:
-        for improver, improvement in zip(self._improvers, self.report.improvements, strict=True):
+    def _let_them_answer(self) -> tuple[Mix, Standing]:
+        parts = [[each.fair_start, each.own_part(self._bests[each.side])] for each in self._improvers]
+        exchange = answer_in_turn(self._improvers, parts, BRISK, lambda side: self._begin(f"Answering for {side}"))
+        [standing], found = self.trials.measure([self._arena.as_given], ""), found_rules(self._arena, exchange.mix)
+        best = BestPlay(exchange.settling, figures.odds(standing, self._sides), found.tactics, exchange.answers)
+        self.report = replace(self.report, best_play=best, found=found)
+        return exchange.mix, standing
+
+    def _measure_worth(self, mix: Mix, standing: Standing) -> None:
+        for number, (improver, improvement) in enumerate(zip(self._improvers, self.report.improvements, strict=True)):
             self._begin(f"Forbidding each action to {improver.side}")
             if standing.winners[improver.side] >= _FEWEST_WINS * standing.fights:
-                worth = measure_worth(improver, profile, "best")
+                self.trials.face(mix)
+                worth = measure_worth(improver, usual_part(mix, number), "best")
+                # Forbidding an action can lead the search to a better answer than any that it had.
+                if (best := self.report.best_play) and worth.win_rate.low > best.odds.wins[improver.side].high:
+                    self.report = replace(self.report, best_play=replace(best, settling="unsettled"))
             elif improvement.after.value >= _FEWEST_WINS:
-                worth = measure_worth(improver, self._bests[improver.side], "given")
+                self.trials.face(())
+                worth = measure_worth(improver, improver.own_part(self._bests[improver.side]), "given")
             else:
                 continue
             self.report = replace(self.report, worth=(*self.report.worth, worth))
         seen = {key for each in self._improvers for key in each.actions}
-        actions = self._arena.picklable.rules.checked.actions
-        self.report = replace(
-            self.report, never_legal=tuple(each.name for key, each in actions.items() if key not in seen)
-        )
+        unseen = (each.name for each in self._arena.picklable.rules.checked.actions.values() if each.key not in seen)
+        self.report = replace(self.report, never_legal=tuple(unseen))
 
     def interrupted(self) -> Playtest:
         """The best lines so far are measured in haste, in this process."""

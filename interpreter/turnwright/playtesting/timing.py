@@ -6,9 +6,9 @@ from turnwright.encounters.ruleset_checks import has_turns
 from turnwright.engine.state.setup import Located
 from turnwright.playtesting import figures
 from turnwright.playtesting.data import SideTiming
-from turnwright.simulation.adapting.arena import Arena, Profile, Standing
+from turnwright.simulation.adapting.arena import Standing
 from turnwright.simulation.adapting.trials import Trials
-from turnwright.simulation.adapting.writing import free_name, with_house_rule
+from turnwright.simulation.adapting.writing import FreeNames, with_house_rule
 from turnwright.simulation.pickling import PicklableRules
 from turnwright_dsl.diagnostics import TurnwrightError
 
@@ -29,11 +29,11 @@ when my turn comes up and {early} and count(turns this fight) > 0 {{
 """
 
 
-def measure_timing(trials: Trials, profile: Profile) -> tuple[SideTiming, ...]:
-    """Empty if the rules give no turns, or cannot be played with such turns."""
+def measure_timing(trials: Trials) -> tuple[SideTiming, ...]:
+    """With the sides playing as the arena says. Empty if the rules give no turns, or fail with these."""
     arena, rules = trials.arena, trials.arena.picklable.rules
-    taken = {*rules.checked.fields, *rules.checked.formulas, *rules.checked.options, *rules.checked.statuses}
-    early, extra = (free_name(each, taken) for each in ("goes_first_of_all", "has_one_more_turn"))
+    names = FreeNames(rules.checked)
+    early, extra = names("goes first of all"), names("has one more turn")
     if not has_turns(rules.checked):
         return ()
     try:
@@ -47,10 +47,10 @@ def measure_timing(trials: Trials, profile: Profile) -> tuple[SideTiming, ...]:
             replace(each, stats=(*each.stats, (Located(stat), Located("yes")))) if each.name.value in favoured else each
             for each in arena.file.combatants
         )
-        changed: Arena = replace(arena, picklable=picklable, file=replace(arena.file, combatants=entries))
-        return trials.measure([profile], side, changed)[0]
+        changed = replace(arena, picklable=picklable, file=replace(arena.file, combatants=entries))
+        return trials.measure([arena.as_given], side, arena=changed, fights=trials.fewer_fights)[0]
 
-    [usual], found = trials.measure([profile], arena.file.sides[0]), []
+    [usual], found = trials.measure([arena.as_given], "", fights=trials.fewer_fights), []
     for side in arena.file.sides:
         first, more = measure(side, early), measure(side, extra)
         if max(first.unfinished, more.unfinished) > usual.unfinished + usual.fights // 10:

@@ -8,40 +8,46 @@ from typing import Literal
 
 from turnwright.playtesting import figures
 from turnwright.playtesting.data import ActionWorth, SideWorth
-from turnwright.simulation.adapting.arena import Profile
+from turnwright.simulation.adapting.arena import Part, Profile
 from turnwright.simulation.adapting.improving import BRIEF, Improver
-from turnwright.simulation.adapting.lines import Lines
-from turnwright_dsl.model.steps import Offer
+
+_SECOND_THOUGHTS = 2
 
 
-def measure_worth(improver: Improver, profile: Profile, against: Literal["best", "given"]) -> SideWorth:
-    side, ruleset = improver.side, improver.trials.arena.picklable.rules.checked
-    profile = improver.spelt_out(profile)
-    # Nobody can be forbidden the only thing that they must choose.
-    offers = (each for each in ruleset.parts if isinstance(each, Offer) and each.required)
-    unavoidable = {each.actions[0] for each in offers if len(each.actions) == 1}
-    used = _actions_in(improver.own_part(profile))
-    keys = [key for key in improver.actions if key not in unavoidable]
-    without = {key: improver.improve(profile, BRIEF, {key}) for key in keys if key in used}
-    usual, *others = improver.trials.measure([profile, *without.values()], side)
-    standings = dict(zip(without, others, strict=True))
-    ever_used = _actions_in(
-        lines for part in (*improver.found, *map(improver.own_part, without.values())) for lines in part
-    )
+def measure_worth(improver: Improver, part: Part, against: Literal["best", "given"]) -> SideWorth:
+    """Against whatever the others play in the improver's arena."""
+    side, trials = improver.side, improver.trials
+    actions = trials.arena.picklable.rules.checked.actions
+    best, without = _best_with_and_without(improver, improver.with_part(trials.arena.as_given, part))
+    usual, *others = trials.measure([best, *without.values()], side, fights=trials.fewer_fights)
+    standings, used = dict(zip(without, others, strict=True)), _actions_in([improver.own_part(best)])
+    ever_used = _actions_in([*improver.found, *map(improver.own_part, without.values())])
 
     def worth(key: str) -> ActionWorth:
-        name = ruleset.actions[key].name
         if key not in without:
-            return ActionWorth(name, "sometimes" if key in ever_used else "never")
-        stand_ins = _actions_in(improver.own_part(without[key])) - used - set(improver.last_resort_actions({key}))
-        names = tuple(each.name for key, each in ruleset.actions.items() if key in stand_ins)
-        return ActionWorth(
-            name, "used", figures.gain(standings[key], -1), figures.win_rate(standings[key], side), names
-        )
+            return ActionWorth(actions[key].name, "sometimes" if key in ever_used else "never")
+        stand_ins = _actions_in([improver.own_part(without[key])]) - used - {*improver.last_resort_actions({key})}
+        names = tuple(each.name for each in actions.values() if each.key in stand_ins)
+        loss, rate = figures.gain(standings[key], -1), figures.win_rate(standings[key], side)
+        return ActionWorth(actions[key].name, "used", loss, rate, names)
 
-    ranked = sorted(map(worth, keys), key=lambda each: -each.loss.value if each.loss else 2 + (each.use == "never"))
-    return SideWorth(side, against, figures.win_rate(usual, side), tuple(ranked))
+    def rank(each: ActionWorth) -> tuple[bool, bool, float]:
+        return each.use == "never", each.use == "sometimes", -each.loss.value if each.loss else 0
+
+    return SideWorth(side, against, figures.win_rate(usual, side), (*sorted(map(worth, improver.avoidable), key=rank),))
 
 
-def _actions_in(part: Iterable[Lines | None]) -> set[str]:
-    return {line.action for lines in part for line in lines or () if line.action}
+def _best_with_and_without(improver: Improver, profile: Profile) -> tuple[Profile, dict[str, Profile]]:
+    """If a side does better without an action, that was its best all along, and the others are judged from there."""
+    best, changes = improver.spelt_out(profile), 0
+    without: dict[str, Profile] = {}
+    while untried := [key for key in improver.avoidable if key in _actions_in([improver.own_part(best)]) - {*without}]:
+        rival = improver.improve(best, BRIEF, untried[:1])
+        without[untried[0]] = rival
+        if changes < _SECOND_THOUGHTS and improver.beats(rival, best, BRIEF):
+            best, changes, without = rival, changes + 1, {}
+    return best, without
+
+
+def _actions_in(parts: Iterable[Part]) -> set[str]:
+    return {line.action for part in parts for lines in part for line in lines or () if line.action}

@@ -89,23 +89,25 @@ class FoundTactics(Record):
     lines: tuple[str, ...]
     added: tuple[str, ...]
     dropped: tuple[str, ...]
-
-    @property
-    def text(self) -> str:
-        """As a rule file declares them."""
-        return "".join([f"tactics {self.name} {{\n", *(f"  {line}\n" for line in self.lines), "}\n"])
+    share: float  # of the fights, which is below 1 if the side mixes several
 
 
-# How the sides' answers to one another ended.
+@dataclass(frozen=True)
+class FoundRules(Record):
+    """`text` declares the `tactics`, for a rule file. A side that has none plays as it was given."""
+
+    tactics: tuple[FoundTactics, ...] = ()
+    text: str = ""
+
+
+# How the sides' answers to one another ended. In a circle, each of some tactics beats another, so the sides mix them.
 Settling: TypeAlias = Literal["settled", "circle", "unsettled"]
 
 
 @dataclass(frozen=True)
 class Adaptation(Record):
-    """A side that has no `tactics` here found nothing better than those that it was given."""
-
     settling: Settling
-    tactics: tuple[FoundTactics, ...]
+    found: FoundRules
 
 
 @dataclass(frozen=True)
@@ -210,7 +212,7 @@ class ComparisonData(ResultData):
 
 @dataclass(frozen=True)
 class Target(Record):
-    """`value` gives the side the `wanted` win rate, within noise. If none does, the rate may jump past it `between` two."""
+    """`value` gives the `wanted` win rate, within noise. If none does, the rate may jump past that `between` two."""
 
     side: str
     wanted: float

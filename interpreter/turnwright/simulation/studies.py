@@ -75,7 +75,7 @@ def simulate(
 ) -> Summary:
     """Play an encounter many times. The result depends on the seed alone, however the work is shared out."""
     base = _loaded(encounter)
-    return _Study(base, fights, **keywords).run([(None, base)], (), lambda summaries, *_: summaries[0])
+    return _Study(base, fights, **keywords).run([(None, base)], (), _only_summary)
 
 
 def compare(
@@ -136,7 +136,7 @@ def _sweep_for(study: "_Study", what: str, tried: list[object], side_name: str, 
 
     def rate_at(value: int) -> float:
         labelled = [(setting_text(what, value), swept_encounter(study.base, what, value))]
-        return study.run(labelled, (), lambda summaries, *_: summaries[0]).win_rates[side].value
+        return study.run(labelled, (), _only_summary).win_rates[side].value
 
     result = _sweep(study, what, numbers)
     rates = {value: rate.value for value, rate in rates_in(numbers, result).items()}
@@ -173,6 +173,10 @@ def _sweep(study: "_Study", what: str, tried: Sequence[object]) -> Sweep:
 
     labelled = [(setting_text(what, value), each) for value, each in zip(shown, encounters, strict=True)]
     return study.run(labelled, numbers if len(numbers) == len(shown) else (), conclude)
+
+
+def _only_summary(summaries: _Summaries, _tests: PairedTests, _unused: tuple[Unused, ...]) -> Summary:
+    return summaries[0]
 
 
 def _loaded(encounter: Encounter | FileName) -> Encounter:
@@ -280,7 +284,7 @@ class _Study:
             )
             tests = PairedTests(summaries, totals.paired, time_units(rules.checked, rules.layout), positions)
             unused = find_unused(encounters, summaries) if len(encounters) > 1 else ()
-            found = {fold(each.name) for it in adaptations if it for each in it.tactics}
+            found = {fold(each.name) for it in adaptations if it for each in it.found.tactics}
             return conclude(summaries, tests, tuple(each for each in unused if fold(each.name) not in found))
 
         gathered: Totals | None = None

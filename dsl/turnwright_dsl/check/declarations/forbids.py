@@ -53,7 +53,7 @@ def check_ban(node: n.Forbid, holder: Definition[Status] | None, cx: Context) ->
     ban = Ban(frozenset(actions), frozenset(turns), me, clause.holds(condition), refusal)
     on_a_turn = {key for key, each in cx.ruleset.actions.items() if not each.is_reaction} or {*cx.ruleset.actions}
     if (actions and actions >= on_a_turn) or (turns and turns >= {*cx.ruleset.turn_names}):
-        cx.ruleset.total_bans.append(TotalBan(span, holder and holder.model, me, ban.holds))
+        cx.ruleset.total_bans.append(TotalBan(span, holder.model if holder else None, me, ban.holds))
     return ban
 
 

@@ -24,14 +24,24 @@ def _only_item(items: t.Term) -> t.Term | None:
 
 
 def emit_offer(u: Unit, step: s.Offer, env: Env) -> Block:
+    """An offer that no tactics would take is left out, but finding who is asked may roll dice or fail."""
     code = u.code
     tries = [line for each in u.ruleset.tactics.values() for line in each.tries if line.action.key in step.actions]
     looks_first = u.mode.hosted or can_fail(u, step.actions)
-    asks, wanted = looks_first or step.required, 1 if u.mode.open_tactics else len(tries)
-    if not (asks or wanted):
-        # Nobody would take it, but finding who is asked may roll dice or fail.
-        matters = has_chance(step.takers) or u.reads.can_fail(step.takers)
-        return code.block("NAME = TAKERS", NAME=code.fresh(), TAKERS=u.term(step.takers, env)) if matters else []
+    if looks_first or step.required or (tries and not u.mode.open_tactics):
+        return _emit_asking(u, step, env, len(tries), looks_first)
+    matters = has_chance(step.takers) or u.reads.can_fail(step.takers)
+    untaken = code.block("NAME = TAKERS", NAME=code.fresh(), TAKERS=u.term(step.takers, env)) if matters else []
+    if not u.mode.open_tactics:
+        return untaken
+    is_tried = code.bool_op(ast.Or(), [code.expr("KEY in f.host.actions_tried", KEY=key) for key in step.actions])
+    offering = _emit_asking(u, step, env, 1, looks_first)
+    return code.block("if IS_TRIED: ASKING\nelse: UNTAKEN", IS_TRIED=is_tried, ASKING=offering, UNTAKEN=untaken)
+
+
+def _emit_asking(u: Unit, step: s.Offer, env: Env, wanted: int, looks_first: bool) -> Block:
+    """`wanted` is how many lines of tactics try one of the actions."""
+    code, asks = u.code, looks_first or step.required
     who, use = code.fresh("who"), code.fresh("use")
     trigger, going_round = (
         u.term(step.trigger, env),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from turnwright.engine.state.journal import Journal
@@ -168,6 +168,7 @@ class Host:
 
     is_live = False  # whether people are still to answer, who must not learn the seed
     is_replaying = False  # whether the latest answer was accepted once before, and is only being played again
+    actions_tried: Collection[str] = ()  # with open tactics, the only reactions that need be offered
 
     def answer(self, fight: Fight, question: Question) -> Located[str] | None:
         """A command, or None to let the ruleset's tactics, or the seed, decide."""

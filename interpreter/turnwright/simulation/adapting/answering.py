@@ -1,61 +1,144 @@
-"""Letting the sides answer one another's tactics, until none can do better or they go round in a circle."""
+"""Letting the sides answer one another, until none can do better.
+
+A side that answers only the others' latest tactics finds tricks that beat nothing else. So all the tactics found so far
+play one another, each side's best mix of them is worked out, and the next answer is to those mixes. This is the double
+oracle of McMahan, Gordon and Blum (2003).
+"""
 
 from collections.abc import Callable, Sequence
-from itertools import cycle, islice
+from itertools import cycle, islice, product
+from statistics import mode
 from typing import NamedTuple
 
-from turnwright.simulation.adapting.arena import Profile
-from turnwright.simulation.adapting.improving import Effort, Improver
+from turnwright.simulation.adapting.arena import Mix, Part, Profile
+from turnwright.simulation.adapting.improving import BRIEF, Effort, Improver
 from turnwright.simulation.data import Settling
 
 _MOST_ANSWERS = 6  # for each side
-_MOST_FIGHTS = 20  # for each side, in multiples of the fights that measure a result
-_CHECKED_FIGHTS = 800
+_MOST_WORK = 18  # for each side, in multiples of the work of measuring the encounter as given
+_MOST_PAIRINGS = 36
+_PAIRING_FIGHTS, _CHECKED_FIGHTS = 300, 600
 # An answer must gain this share of the fights, and be this many standard errors from nothing.
-_LEAST_GAIN, _CERTAINTY = 0.03, 2.3
-
-
-class Answer(NamedTuple):
-    side: str
-    profile: Profile
-    win_rate: float  # roughly, since it is from the fights that accepted the answer
+_LEAST_GAIN, _CERTAINTY = 0.04, 2.3
+_SMALL_REGRET = 0.08  # about the noise between two pairings
+_ROUNDS_OF_SOLVING, _SLOTS = 400, 10
+# For each side, the place of one of its parts among those found.
+_Pairing = tuple[int, ...]
 
 
 class Exchange(NamedTuple):
-    """In a circle, the `answers` are those of one time round it."""
-
     settling: Settling
-    profile: Profile
-    answers: list[Answer]
+    mix: Mix
+    answers: int
 
 
 def answer_in_turn(
-    improvers: Sequence[Improver], profile: Profile, effort: Effort, on_turn: Callable[[str], object] = lambda _: None
+    improvers: Sequence[Improver],
+    parts: Sequence[Sequence[Part]],
+    effort: Effort,
+    on_turn: Callable[[str], object] = lambda _: None,
 ) -> Exchange:
-    trials = improvers[0].trials
-    last_fight = trials.played + _MOST_FIGHTS * len(improvers) * trials.fights
-    answers: list[Answer] = []
-    content = 0  # sides in a row that have no better answer than their present one
-    for improver in islice(cycle(improvers), _MOST_ANSWERS * len(improvers)):
-        if trials.played > last_fight:
+    """`parts` are those that each side starts with, the best last. The trials are left facing the last mix."""
+    trials, table = improvers[0].trials, _Table(improvers, parts)
+    most_work = trials.work + _MOST_WORK * len(improvers) * trials.fights * trials.arena.usual_work
+    answers = content = 0  # the second counts the sides in a row that have no answer
+    mix = table.best_mix()
+    for number, improver in islice(cycle(enumerate(improvers)), _MOST_ANSWERS * len(improvers)):
+        if content == len(improvers) or trials.work > most_work:
             break
         on_turn(improver.side)
-        answer, content = _answer(improver, profile, effort), content + 1
-        if answer:
-            profile, content = answer.profile, 1
-            earlier = [each.profile for each in answers]
-            answers.append(answer)
-            if profile in earlier:
-                return Exchange("circle", profile, answers[earlier.index(profile) + 1 :])
-        if content == len(improvers):
-            return Exchange("settled", profile, answers)
-    return Exchange("unsettled", profile, answers)
+        trials.face(mix)
+        if answer := _answer(improver, usual_part(mix, number), effort):
+            table.add(number, answer)
+            mix, answers, content = table.best_mix(), answers + 1, 0
+        else:
+            content += 1
+    for number, improver in enumerate(improvers):
+        trials.face(mix)
+        pruned = {part: _pruned(improver, part, parts[number]) for part in dict.fromkeys(mix[number])}
+        mix = (*mix[:number], tuple(map(pruned.__getitem__, mix[number])), *mix[number + 1 :])
+    trials.face(mix)
+    is_mixed = any(len(set(each)) > 1 for each in mix)
+    return Exchange("unsettled" if content < len(improvers) else "circle" if is_mixed else "settled", mix, answers)
 
 
-def _answer(improver: Improver, profile: Profile, effort: Effort) -> Answer | None:
-    better, side = improver.improve(profile, effort), improver.side
-    if better == improver.spelt_out(profile):
+def usual_part(mix: Mix, side: int) -> Part:
+    return mode(mix[side])
+
+
+def _answer(improver: Improver, part: Part, effort: Effort) -> Part | None:
+    mixed = improver.trials.arena.as_given
+    start = improver.spelt_out(improver.with_part(mixed, part))
+    better = improver.improve(start, effort)
+    if better == start:
         return None
-    _, standing = improver.trials.race([profile, better], side, _CHECKED_FIGHTS)
+    _, standing = improver.trials.race([mixed, better], improver.side, _CHECKED_FIGHTS)
     is_real = standing.wins.certainty >= _CERTAINTY and standing.wins.total >= _LEAST_GAIN * standing.fights
-    return Answer(side, better, standing.winners[side] / standing.fights) if is_real and not standing.breaks else None
+    return improver.own_part(better) if is_real and not standing.breaks else None
+
+
+def _pruned(improver: Improver, part: Part, first_parts: Sequence[Part]) -> Part:
+    if part in first_parts:
+        return part
+    return improver.own_part(improver.pruned(improver.with_part(improver.trials.arena.as_given, part), BRIEF))
+
+
+class _Table:
+    """How often each side wins, in each pairing of the parts found."""
+
+    def __init__(self, improvers: Sequence[Improver], parts: Sequence[Sequence[Part]]) -> None:
+        self._improvers, self._parts = improvers, [list(dict.fromkeys(each)) for each in parts]
+        self._rates: dict[_Pairing, list[float]] = {}
+        self._kept = max(1, int(_MOST_PAIRINGS ** (1 / len(improvers)) + 0.01))
+
+    def add(self, side: int, part: Part) -> None:
+        self._parts[side].append(part)
+
+    def _profile(self, pairing: _Pairing) -> Profile:
+        profile = self._improvers[0].trials.arena.as_given
+        for improver, parts, place in zip(self._improvers, self._parts, pairing, strict=True):
+            profile = improver.with_part(profile, parts[place])
+        return profile
+
+    def best_mix(self) -> Mix:
+        """One part for each side, if no side would gain much by leaving it."""
+        places = [range(len(each))[-self._kept :] for each in self._parts]
+        self._measure([each for each in product(*places) if each not in self._rates])
+        steady = min(reversed([*product(*places)]), key=lambda each: self._regret(each, places))
+        slots = [[each] for each in steady] if self._regret(steady, places) <= _SMALL_REGRET else self._solved(places)
+        if sum(len(set(each)) > 1 for each in slots) == 1:  # Against one way of playing, one answer is enough.
+            slots = [[mode(each)] for each in slots]
+        return tuple(tuple(parts[place] for place in own) for parts, own in zip(self._parts, slots, strict=True))
+
+    def _measure(self, pairings: list[_Pairing]) -> None:
+        trials = self._improvers[0].trials
+        trials.face(())
+        standings = trials.sample([*map(self._profile, pairings)], _PAIRING_FIGHTS) if pairings else []
+        for pairing, standing in zip(pairings, standings, strict=True):
+            self._rates[pairing] = [standing.winners[each.side] / standing.fights for each in self._improvers]
+
+    def _switched(self, pairing: _Pairing, side: int, place: int) -> float:
+        return self._rates[(*pairing[:side], place, *pairing[side + 1 :])][side]
+
+    def _regret(self, pairing: _Pairing, places: list[range]) -> float:
+        """The most that any side would gain by changing alone."""
+        gains = (
+            self._switched(pairing, side, place) - self._rates[pairing][side]
+            for side, own in enumerate(places)
+            for place in own
+        )
+        return max(gains)
+
+    def _solved(self, places: list[range]) -> list[list[int]]:
+        """By fictitious play: each side keeps answering all that the others have played, and mixes its answers."""
+        pairing = tuple(each[-1] for each in places)
+        totals = [dict.fromkeys(reversed(each), 0.0) for each in places]
+        played: list[list[int]] = [[] for _ in places]
+        for _ in range(_ROUNDS_OF_SOLVING):
+            for side, own in enumerate(totals):
+                for place in own:
+                    own[place] += self._switched(pairing, side, place)
+                played[side].append(max(own, key=own.__getitem__))
+                pairing = (*pairing[:side], played[side][-1], *pairing[side + 1 :])
+        step = _ROUNDS_OF_SOLVING // _SLOTS
+        return [sorted(each)[step // 2 :: step] for each in played]

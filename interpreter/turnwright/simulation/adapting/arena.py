@@ -1,11 +1,13 @@
 """Playing an encounter with any lines in place of its tactics, for the outcomes alone. This is what a worker runs."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from math import sqrt
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
+from zlib import crc32
 
 from turnwright.combat.encounter import Encounter
 from turnwright.encounters.model import EncounterFile, unscripted
@@ -13,7 +15,8 @@ from turnwright.engine.commands.lineup import line_up, tactics_key
 from turnwright.engine.decisions.asking import RANDOM
 from turnwright.engine.running import new_fight, play_out
 from turnwright.engine.state.fight import Fight, Host
-from turnwright.engine.state.program import Mode, Program
+from turnwright.engine.state.program import DEFAULT_TACTICS, Mode
+from turnwright.engine.state.setup import Lineup
 from turnwright.rules import Rules
 from turnwright.simulation.adapting.lines import LineBook, Lines, lines_of
 from turnwright.simulation.batches import times_a_status
@@ -21,11 +24,15 @@ from turnwright.simulation.pickling import PicklableRules
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.spelling import fold
 
-# The lines of each role, or None where it plays as the encounter says.
+# The lines of each role, or None where it plays as the arena says. A part has those of one side's roles.
 Profile = tuple[Lines | None, ...]
+Part = Profile
+# For each side, some parts that it is equally likely to play in a fight. One may be there several times.
+Mix = tuple[tuple[Part, ...], ...]
 # A score ranks wins first. Its smaller parts tell a near miss from a rout, so that fewer fights show what helps.
-WIN_SCORE, _FOES_FELLED, _FRIENDS_LEFT = 100, 30, 20
+_WIN, _FOES_FELLED, _FRIENDS_LEFT = 100, 30, 20
 _TIMED_FIGHTS, _FEWEST_TURNS, _TIMES_THE_LONGEST = 20, 200, 5
+_TURNS_TO_SET_UP = 10
 _BOOKS: "WeakKeyDictionary[Rules, dict[Mode, LineBook]]" = WeakKeyDictionary()
 
 
@@ -57,6 +64,7 @@ class Standing:
     """How a profile did. `wins` and `score` are one side's, less those of the first profile of the trial."""
 
     fights: int
+    work: int  # in turns
     winners: Counter[str | None]
     unfinished: int  # fights that failed or were cut off
     wins: Sums
@@ -66,6 +74,7 @@ class Standing:
     def plus(self, other: "Standing") -> "Standing":
         return Standing(
             self.fights + other.fights,
+            self.work + other.work,
             self.winners + other.winners,
             self.unfinished + other.unfinished,
             self.wins.plus(other.wins),
@@ -82,6 +91,8 @@ class Arena:
     file: EncounterFile
     roles: tuple[Role, ...]
     most_turns: int
+    usual_work: int = 0  # of a fight as given
+    mix: Mix = ()  # with none, all play as given
 
     @staticmethod
     def of(encounter: Encounter) -> "Arena":
@@ -93,7 +104,7 @@ class Arena:
             role = sides[fold(each.side or each.name.value)], tactics_key(ruleset, each.tactics)
             members.setdefault(role, []).append(each.name.value)
         roles = tuple(Role(*key, tuple(names)) for key, names in members.items())
-        return _with_most_turns(Arena(PicklableRules(encounter.rules), file, roles, ruleset.limits.turns))
+        return _timed(Arena(PicklableRules(encounter.rules), file, roles, ruleset.limits.turns))
 
     @property
     def encounter(self) -> Encounter:
@@ -109,7 +120,7 @@ class Arena:
     def given_lines(self, role: int) -> Lines:
         """No lines can stand for `random`, so the default ones take its place."""
         key = self.roles[role].tactics
-        return lines_of(self.picklable.rules.checked, "default" if key == RANDOM else key)
+        return lines_of(self.picklable.rules.checked, DEFAULT_TACTICS if key == RANDOM else key)
 
     @property
     def book(self) -> LineBook:
@@ -118,46 +129,67 @@ class Arena:
         books = _BOOKS.setdefault(rules, {})
         return books.get(mode) or books.setdefault(mode, LineBook(rules.program(mode)))
 
+    @cached_property
+    def lineup(self) -> Lineup:
+        return line_up(self.book.program, self.file.combatants)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A lineup holds compiled code, which cannot travel."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def mixed_into(self, profile: Profile, seed: int) -> Profile:
+        """With the parts that the sides play on this seed, wherever the profile leaves that open."""
+        drawn: dict[int, Lines | None] = {}
+        for side, parts in zip(self.file.sides, self.mix, strict=False):
+            part = parts[crc32(f"{side} {seed}".encode()) % len(parts)]
+            drawn |= zip(self.roles_of(side), part, strict=True)
+        return tuple(drawn.get(role) if lines is None else lines for role, lines in enumerate(profile))
+
     def keys_for(self, profile: Profile) -> list[str]:
         pairs = zip(self.roles, profile, strict=True)
         return [role.tactics if lines is None else self.book.tactics_key(lines) for role, lines in pairs]
 
     def play(self, profiles: Sequence[Profile], side: str, seeds: range, *, is_race: bool) -> list[Standing]:
         """In a race, a profile that `breaks` is played no further."""
-        first: list[tuple[int, bool]] = []
+        backgrounds: dict[Profile, list[int]] = {}
+        for seed in seeds:
+            backgrounds.setdefault(self.mixed_into(self.as_given, seed), []).append(seed)
+        first: dict[int, int | None] = {}
         standings = []
-        for number, profile in enumerate(profiles):
-            player = Player(self, self.keys_for(profile))
+        for profile in profiles:
             winners: Counter[str | None] = Counter()
-            unfinished = wins = changed = total = squares = 0
+            unfinished = work = wins = changed = total = squares = 0
             breaks = False
-            for place, seed in enumerate(seeds):
-                fight = player.play(seed)
-                score, has_failed = _score(fight, side), fight.outcome is None
-                first += [] if number else [(score, has_failed)]
-                winners[fight.winner and fight.winner.name] += 1
-                unfinished += has_failed or fight.outcome == "cut_off"
-                gain, won = score - first[place][0], (score >= WIN_SCORE) - (first[place][0] >= WIN_SCORE)
+            for seed, fight in self._fights(profile, backgrounds.values()):
+                score = None if fight.outcome is None else _score(fight, side)
+                usual = first.setdefault(seed, score)
+                winners[fight.winner.name if fight.winner else None] += 1
+                unfinished, work = unfinished + (fight.outcome in (None, "cut_off")), work + _work(fight)
+                gain, won = (score or 0) - (usual or 0), ((score or 0) >= _WIN) - ((usual or 0) >= _WIN)
                 wins, changed, total, squares = wins + won, changed + abs(won), total + gain, squares + gain * gain
-                breaks |= has_failed and not first[place][1]
+                breaks |= score is None and usual is not None
                 if breaks and is_race:
                     break
-            standings.append(
-                Standing(len(seeds), winners, unfinished, Sums(wins, changed), Sums(total, squares), breaks)
-            )
+            sums = Sums(wins, changed), Sums(total, squares)
+            standings.append(Standing(len(seeds), work, winners, unfinished, *sums, breaks))
         return standings
+
+    def _fights(self, profile: Profile, alike: Iterable[list[int]]) -> Iterator[tuple[int, Fight]]:
+        for seeds in alike:
+            player = Player(self, self.keys_for(self.mixed_into(profile, seeds[0])))
+            yield from zip(seeds, map(player.play, seeds), strict=True)
 
 
 class Player:
     """Plays fights in which each role has the tactics of one of `keys`."""
 
     def __init__(self, arena: Arena, keys: Sequence[str]) -> None:
-        self._program: Program = arena.book.program
-        self._setup, self._most_turns = arena.encounter.setup, arena.most_turns
+        book, self._most_turns = arena.book, arena.most_turns
+        self._program, self._setup, self._host = book.program, arena.encounter.setup, Host()
         by_name = {name: key for role, key in zip(arena.roles, keys, strict=True) for name in role.members}
-        lineup = line_up(self._program, self._setup.entrants)
+        lineup = arena.lineup
         self._lineup = lineup._replace(rows=[(who, by_name[who.name.value], row) for who, _, row in lineup.rows])
-        self._host = Host()
+        self._host.actions_tried = book.actions_tried(keys)
         self.error: TurnwrightError | None = None
 
     def play(self, seed: int) -> Fight:
@@ -171,22 +203,28 @@ class Player:
         return fight
 
 
+def _work(fight: Fight) -> int:
+    return fight.entries + _TURNS_TO_SET_UP
+
+
 def _score(fight: Fight, side_name: str) -> int:
     side = fight.sides_by_name.get(fold(side_name))
-    if side is None or fight.outcome is None:
+    if side is None:
         return 0
     friends = sum([who.side is side for who in fight.everyone])
     foes, foes_left = len(fight.everyone) - friends, len(fight.roster) - len(side.members)
     if fight.winner is side:
-        return WIN_SCORE + _FOES_FELLED + _FRIENDS_LEFT * len(side.members) // friends
+        return _WIN + _FOES_FELLED + _FRIENDS_LEFT * len(side.members) // friends
     return _FOES_FELLED * (foes - foes_left) // max(foes, 1)
 
 
-def _with_most_turns(arena: Arena) -> Arena:
+def _timed(arena: Arena) -> Arena:
     """Tactics that stall would otherwise cost as much as hundreds of proper fights."""
     player = Player(arena, arena.keys_for(arena.as_given))
-    fights = [(fight.entries, fight.outcome) for fight in map(player.play, range(_TIMED_FIGHTS))]
-    if player.error and all(outcome is None for _, outcome in fights):
+    fights = [player.play(seed) for seed in range(_TIMED_FIGHTS)]
+    if player.error and all(each.outcome is None for each in fights):
         raise player.error
-    longest = max((turns for turns, outcome in fights if outcome in ("finished", "stopped")), default=0)
-    return replace(arena, most_turns=min(arena.most_turns, max(_FEWEST_TURNS, _TIMES_THE_LONGEST * longest)))
+    longest = max((each.entries for each in fights if each.outcome in ("finished", "stopped")), default=0)
+    most_turns = min(arena.most_turns, max(_FEWEST_TURNS, _TIMES_THE_LONGEST * longest))
+    work = sum(min(_work(each), most_turns) for each in fights) // len(fights)
+    return replace(arena, most_turns=most_turns, usual_work=work)

@@ -36,7 +36,7 @@ class Replace:
 
 @dataclass(frozen=True)
 class Retarget:
-    """Changes one argument in every line, so that blows stay on one target. If it may find nobody, the old line stays."""
+    """Changes one argument in every line, to keep blows on one target. If it may find nobody, the old line stays."""
 
     old: str
     new: str

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from turnwright.simulation.adapting.arena import Profile, Standing
+from turnwright.simulation.adapting.arena import Part, Profile, Standing
 from turnwright.simulation.adapting.edits import Edit, Proposer, Replace
 from turnwright.simulation.adapting.lines import Line, Lines
 from turnwright.simulation.adapting.survey import Vocabulary, survey, topic_of
@@ -27,12 +27,13 @@ class Effort:
     races: int
     patience: int  # races in a row that may find nothing
     bouts: int  # in a duel
+    prunes: bool = False
 
 
-THOROUGH = Effort(edits=96, races=10, patience=3, bouts=8)
-BRISK = Effort(edits=64, races=3, patience=1, bouts=3)
+THOROUGH = Effort(edits=96, races=10, patience=3, bouts=8, prunes=True)
+BRISK = Effort(edits=48, races=2, patience=1, bouts=3)
 KNOWN_ONLY = Effort(edits=0, races=1, patience=1, bouts=3)
-BRIEF = Effort(edits=32, races=2, patience=1, bouts=2)
+BRIEF = Effort(edits=24, races=1, patience=1, bouts=2)
 
 
 @dataclass
@@ -42,7 +43,7 @@ class Improver:
     trials: Trials
     side: str
     on_gain: Callable[["Improver", Profile, float], object] = lambda *_: None  # given the rough win rate too
-    found: list[tuple[Lines | None, ...]] = field(default_factory=list)
+    found: list[Part] = field(default_factory=list)
 
     @cached_property
     def roles(self) -> list[int]:
@@ -67,6 +68,17 @@ class Improver:
         book = self.trials.arena.book
         return tuple(line for line in self.given if book.is_valid(line) and not book.is_fair(line))
 
+    @property
+    def avoidable(self) -> list[str]:
+        """Nobody can be forbidden the only thing that they must choose."""
+        return [key for key in self.actions if {key} not in self._required_offers]
+
+    @property
+    def fair_start(self) -> Part:
+        """As given, unless those tactics may read a secret."""
+        given = self.trials.arena.as_given
+        return self.own_part(self.spelt_out(given) if self.unfair_lines else given)
+
     def informed_by(self, others: Sequence["Improver"], trials: Trials) -> "Improver":
         """One that also knows what was found for this side under other rules, as far as that is valid under these."""
         alike = (each for each in others if each.side == self.side and len(each.roles) == len(self.roles))
@@ -77,10 +89,10 @@ class Improver:
         informed.vocabulary = self.vocabulary
         return informed
 
-    def own_part(self, profile: Profile) -> tuple[Lines | None, ...]:
+    def own_part(self, profile: Profile) -> Part:
         return tuple(profile[role] for role in self.roles)
 
-    def with_part(self, profile: Profile, part: Sequence[Lines | None]) -> Profile:
+    def with_part(self, profile: Profile, part: Part) -> Profile:
         own = dict(zip(self.roles, part, strict=True))
         return tuple(own.get(role, lines) for role, lines in enumerate(profile))
 
@@ -91,7 +103,7 @@ class Improver:
             lines = self.trials.arena.given_lines(role) if profile[role] is None else profile[role]
             fair = (self._fair(line) for line in lines or () if line.action not in forbidden)
             part.append(tuple(dict.fromkeys([*filter(None, fair), *self._last_resorts(forbidden)])))
-        return self.with_part(profile, part)
+        return self.with_part(profile, tuple(part))
 
     def _fair(self, line: Line) -> Line | None:
         plainer = (line, line.when(""), *self.vocabulary.lines.get(topic_of(line), ()))
@@ -128,12 +140,12 @@ class Improver:
         def is_allowed(edited: Profile) -> bool:
             return all(resorts <= {*lines} and all(map(is_fair, lines)) for lines in self._own_lines(edited))
 
-        returns = known = [self.spelt_out(self.with_part(best, part), forbidden) for part in self.found]
+        returns = [self.spelt_out(self.with_part(best, part), forbidden) for part in self.found]
         failures = 0
         for _ in range(effort.races):
             edits = proposer.propose(best, effort.edits, is_allowed)
             ranked, win_rate = self._race(best, [each for each in dict.fromkeys([*returns, *edits]) if each != best])
-            winner = next((each for each in ranked[:_FINALISTS] if self._beats(each, best, effort)), None)
+            winner = next((each for each in ranked[:_FINALISTS] if self.beats(each, best, effort)), None)
             proposer.promising = [edits[each] for each in ranked if each in edits and each != winner]
             returns, failures = [], 0 if winner else failures + 1
             if winner:
@@ -142,7 +154,7 @@ class Improver:
             if failures >= effort.patience or not edits or win_rate >= _CEILING:
                 break
         if best != start and not forbidden:
-            best = best if best in known else self.pruned(best, effort)
+            best = self.pruned(best, effort) if effort.prunes else best
             self.found.append(self.own_part(best))
         return best
 
@@ -152,7 +164,7 @@ class Improver:
     def _race(self, best: Profile, rivals: list[Profile]) -> tuple[list[Profile], float]:
         """The rivals that seem better, from the best down, and the win rate of the leader."""
         totals: dict[Profile, Standing] = {}
-        running, outrun, win_rate = rivals, [], 0.0
+        running, outrun, win_rate = rivals, list[Profile](), 0.0
         for number, (fights, share) in enumerate(_HEATS):
             places = max(_FINALISTS, round(share * len(rivals)))
             outrun = running[places:] + outrun if number > 1 else []
@@ -174,7 +186,7 @@ class Improver:
             _, standing = self.trials.race([best, rival], self.side, _BOUT)
             yield (total := total.plus(standing) if total else standing)
 
-    def _beats(self, rival: Profile, best: Profile, effort: Effort) -> bool:
+    def beats(self, rival: Profile, best: Profile, effort: Effort) -> bool:
         for bout, standing in enumerate(self._duel(rival, best, effort.bouts), 1):
             certainty = standing.score.certainty
             if standing.breaks or certainty < _LIKELY * (bout / effort.bouts * 1.5 - 0.5):

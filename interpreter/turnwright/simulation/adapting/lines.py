@@ -1,11 +1,12 @@
 """Lines of tactics as text that can be taken apart, and each one checked and compiled once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from turnwright.encounters.ruleset_checks import can_summon
 from turnwright.engine.compile.compiler import compile_line
-from turnwright.engine.state.program import Function, Program
+from turnwright.engine.state.program import DEFAULT_TACTICS, Function, Program
 from turnwright.simulation.adapting.secrets import reads_a_secret
 from turnwright_dsl.check.typed_tactics import parse_line, read_line
 from turnwright_dsl.model.rules import Tactics
@@ -69,11 +70,12 @@ class LineBook:
     """The lines that have been tried with one program."""
 
     def __init__(self, program: Program) -> None:
-        self.program = program
+        self.program, self._can_summon = program, can_summon(program.ruleset)
         self._checked = cache(lambda line: read_line(program.ruleset, str(line)))
         self.function = cache(self._compile)
         self.is_fair = cache(self._is_fair)
-        self._added: set[str] = set()
+        # The actions that each tactics may take, by their key.
+        self._tried = {key: {it.action.key for it in each.tries} for key, each in program.ruleset.tactics.items()}
 
     def _compile(self, line: Line, free: bool) -> Function:
         tactics: Tactics | None = self._checked(line)
@@ -88,30 +90,27 @@ class LineBook:
         tactics: Tactics | None = self._checked(line)
         if tactics is None:
             return False
-        [part] = *tactics.tries, *tactics.answers
+        part = (tactics.tries or tactics.answers)[0]
         return not reads_a_secret(self.program.ruleset, part, tactics.me)
+
+    def actions_tried(self, keys: Iterable[str]) -> set[str]:
+        """By these tactics, and by anyone summoned. Those that this book does not know may try anything."""
+        in_play = (*keys, DEFAULT_TACTICS) if self._can_summon else keys
+        return {action for key in in_play for action in self._tried.get(key, self.program.ruleset.actions)}
 
     def tactics_key(self, lines: Lines) -> str:
         """Adds tactics of these lines to the program. Their key is their text, which no declared name can be."""
         key = " " + "\n".join(map(str, lines))
-        if key not in self._added:
+        if key not in self._tried:
             for (offered, free), table in self.program.tactics_tables.items():
                 table[key] = self.chooser(lines, offered, free)
             for question in {fold(line.name) for line in lines if line.is_answer}:
                 self.program.answer[key, question] = self.answerer(lines, question)
-            self._added.add(key)
+            self._tried[key] = {line.action for line in lines if line.action}
         return key
 
     def chooser(self, lines: Lines, offered: tuple[str, ...], free: bool) -> Function:
-        functions = [self.function(line, free) for line in lines if line.action in offered]
-
-        def choose(fight: object, me: object, trigger: object) -> object:
-            for function in functions:
-                if use := function(fight, me, trigger):
-                    return use
-            return None
-
-        return functions[0] if len(functions) == 1 else choose
+        return _first_of([self.function(line, free) for line in lines if line.action in offered])
 
     def answerer(self, lines: Lines, question: str) -> Function:
         functions = [self.function(line, False) for line in lines if line.is_answer and fold(line.name) == question]
@@ -121,3 +120,16 @@ class LineBook:
             return next((each for each in answers if each is not None), options[0])
 
         return answer
+
+
+def _first_of(functions: list[Function]) -> Function:
+    """It is called hundreds of times a fight, and a loop would take a third longer."""
+    match functions:
+        case []:
+            return lambda *_: None
+        case [only]:
+            return only
+        case [a, b]:
+            return lambda f, me, trigger: a(f, me, trigger) or b(f, me, trigger)
+    a, b, rest = functions[0], functions[1], _first_of(functions[2:])
+    return lambda f, me, trigger: a(f, me, trigger) or b(f, me, trigger) or rest(f, me, trigger)

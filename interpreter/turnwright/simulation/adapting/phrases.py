@@ -63,7 +63,7 @@ class Phrases:
         yield from (each.name for each in ruleset.scopes.values())
         for pool in (each.name for each in self._fields if each.keyword == "pool" and each.level == "combatant"):
             yield from (f"(min({team}.{pool}) otherwise 0)" for team in ("foes", "allies"))
-        yield from (f"any(foes where any(it.waiting({name})))" for name in self._waiting_names())
+        yield from ["any(foes where any(it.waiting(action)))"] * any(each.wait for each in ruleset.actions.values())
         for counter in (each for each in ruleset.counters if each.level == "combatant"):
             function = "spent" if counter.sort == "spent" else "count"
             yield f"{function}({counter.name or counter.sort + 's'} this {counter.scope})"
@@ -89,10 +89,6 @@ class Phrases:
             )
         return [each for each in reached if isinstance(each, Status) and not each.is_effect]
 
-    def _waiting_names(self) -> list[str]:
-        waiting = [each for each in self._ruleset.actions.values() if each.wait]
-        return ["action"] if waiting else []
-
     def _arguments(self, action: Action, parameter: Field) -> Iterator[str]:
         sort, domain = parameter.type.sort, parameter.domain
         for line in sorted(self._given, key=lambda each: each.action != action.key):
@@ -111,9 +107,9 @@ class Phrases:
             yield from (each.pool.name for each in action.costs)
             yield from map(str, _NUMBERS)
         # A list that is made from an earlier parameter cannot be named here, but that parameter's own can.
-        for other in (each for each in action.parameters if each.type.sort is sort and sort is not Sort.COMBATANT):
-            if other.domain and other.domain.items:
-                yield from self._picks(other.domain.items.span.text, parameter.type)
+        for fellow in (each for each in action.parameters if each.type.sort is sort and sort is not Sort.COMBATANT):
+            if fellow.domain and fellow.domain.items:
+                yield from self._picks(fellow.domain.items.span.text, parameter.type)
         if sort is Sort.COMBATANT and domain and domain.items:
             yield f"first({domain.items.span.text})"
         if parameter.type.optional:
@@ -125,8 +121,9 @@ class Phrases:
             yield f"{trigger.text}.actor"
         for status in self.statuses_of(action):
             yield from (f"first({team} where not it.has({status.name}))" for team in ("foes", "side.members"))
-        values = (*self._fields, *(each for each in self._ruleset.formulas.values() if not each.parameters))
-        yield from (each.name for each in values if each.type.sort is Sort.COMBATANT)
+        formulas = (each for each in self._ruleset.formulas.values() if not each.parameters)
+        yield from (each.name for each in formulas if each.type.sort is Sort.COMBATANT)
+        yield from (each.name for each in self._fields if each.type.sort is Sort.COMBATANT)
         for stat in self._numbers:
             yield from (f"{way}({team}, it.{stat})" for team in ("foes", "side.members") for way in ("least", "most"))
         yield from _named("foes", self._foes)

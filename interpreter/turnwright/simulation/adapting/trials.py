@@ -1,12 +1,12 @@
 """Trying profiles against one another on shared seeds, across the workers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from hashlib import sha256
 from random import Random
 
-from turnwright.simulation.adapting.arena import Arena, Profile, Standing
+from turnwright.simulation.adapting.arena import Arena, Mix, Profile, Standing
 from turnwright.simulation.parallel import Workers
 
 USUAL_FIGHTS = 2_000
@@ -30,11 +30,21 @@ class Trials:
     fights: int = USUAL_FIGHTS
     on_progress: Callable[[int], object] | None = None  # given the fights played so far
     played: int = 0
+    work: int = 0  # in turns, which unlike time is the same on every machine
     random: Random = field(init=False)
 
     def __post_init__(self) -> None:
         self.random = Random(f"{self.seed}/adapting")
         self._next_seed = self._first_seed = int.from_bytes(sha256(f"{self.seed}/trials".encode()).digest()[:4])
+
+    @property
+    def fewer_fights(self) -> int:
+        """For the figures of which a report has many."""
+        return (self.fights + 1) // 2
+
+    def face(self, mix: Mix) -> None:
+        """From now on, a side that a profile leaves open plays by this mix."""
+        self.arena = replace(self.arena, mix=mix)
 
     def scaled(self, fights: int) -> int:
         return max(4, fights * self.fights // USUAL_FIGHTS)
@@ -47,9 +57,15 @@ class Trials:
         """On fresh seeds, of which `fights` is the usual number."""
         return self._play(self.arena, profiles, side, self.fresh_seeds(self.scaled(fights)), is_race=True)
 
-    def measure(self, profiles: Sequence[Profile], side: str, arena: Arena | None = None) -> list[Standing]:
-        first = _SEED_RANGE + self._first_seed
-        return self._play(arena or self.arena, profiles, side, range(first, first + self.fights), is_race=False)
+    def sample(self, profiles: Sequence[Profile], fights: int) -> list[Standing]:
+        """The same, but each profile plays every fight."""
+        return self._play(self.arena, profiles, "", self.fresh_seeds(self.scaled(fights)), is_race=False)
+
+    def measure(
+        self, profiles: Sequence[Profile], side: str, *, arena: Arena | None = None, fights: int | None = None
+    ) -> list[Standing]:
+        seeds = range(_SEED_RANGE + self._first_seed, _SEED_RANGE + self._first_seed + (fights or self.fights))
+        return self._play(arena or self.arena, profiles, side, seeds, is_race=False)
 
     def _play(
         self, arena: Arena, profiles: Sequence[Profile], side: str, seeds: range, is_race: bool
@@ -63,6 +79,7 @@ class Trials:
         for standings in self.workers.results(tasks):
             parts.append(standings)
             self.played += sum(each.fights for each in standings)
+            self.work += sum(each.work for each in standings)
             if self.on_progress:
                 self.on_progress(self.played)
         totals = [

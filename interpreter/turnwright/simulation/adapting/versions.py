@@ -8,7 +8,7 @@ from turnwright.simulation.adapting.answering import Exchange, answer_in_turn
 from turnwright.simulation.adapting.arena import Arena
 from turnwright.simulation.adapting.improving import BRISK, KNOWN_ONLY, Improver
 from turnwright.simulation.adapting.trials import USUAL_FIGHTS, Trials
-from turnwright.simulation.adapting.writing import found_tactics, playing_by
+from turnwright.simulation.adapting.writing import found_rules, playing_by
 from turnwright.simulation.data import Adaptation
 from turnwright.simulation.parallel import Workers
 
@@ -17,7 +17,7 @@ from turnwright.simulation.parallel import Workers
 class Adapter:
     """Each version is searched alone, and then tries what the others found.
 
-    So equal versions get equal tactics, and a lucky find in one is not taken for a difference in the rules.
+    So equal versions get equal tactics, and a lucky find in one is less often taken for a difference in the rules.
     """
 
     seed: int
@@ -30,29 +30,24 @@ class Adapter:
     ) -> list[tuple[Encounter, Adaptation]]:
         for label, encounter in labelled:
             if label not in self._searched:
-                trials = Trials(Arena.of(encounter), workers, self.seed, min(self.fights, USUAL_FIGHTS))
-                self._watch(trials, label)
-                improvers = [Improver(trials, side) for side in encounter.file.sides]
-                start = trials.arena.as_given
-                for improver in improvers:
-                    start = improver.spelt_out(start) if improver.unfair_lines else start
-                self._searched[label] = improvers, answer_in_turn(improvers, start, BRISK)
+                self._searched[label] = self._search(label, encounter, workers)
         return [self._with_all_finds(label, workers) for label, _ in labelled]
 
-    def _watch(self, trials: Trials, label: str | None) -> None:
+    def _search(self, label: str | None, encounter: Encounter, workers: Workers) -> tuple[list[Improver], Exchange]:
+        trials = Trials(Arena.of(encounter), workers, self.seed, min(self.fights, USUAL_FIGHTS))
         if status := self.status:
-            trials.on_progress = lambda played: status(
-                f"Adapting to {label or 'the rules as given'}: {played:,} fights"
-            )
+            trials.on_progress = lambda played: status(f"Adapting to {label or 'the rules'}: {played:,} fights")
+        improvers = [Improver(trials, side) for side in encounter.file.sides]
+        return improvers, answer_in_turn(improvers, [[each.fair_start] for each in improvers], BRISK)
 
     def _with_all_finds(self, label: str | None, workers: Workers) -> tuple[Encounter, Adaptation]:
         improvers, exchange = self._searched[label]
-        arena = improvers[0].trials.arena
-        trials = replace(improvers[0].trials, workers=workers)
-        everyone = [each for others, _ in self._searched.values() for each in others]
-        informed = [each.informed_by(everyone, trials) for each in improvers]
-        if len(self._searched) > 1 and (again := answer_in_turn(informed, exchange.profile, KNOWN_ONLY)).answers:
-            is_open = again.settling == "settled" and exchange.settling == "unsettled"
-            exchange = again._replace(settling="unsettled") if is_open else again
-        tactics = found_tactics(arena, exchange.profile)
-        return playing_by(arena.encounter, tactics), Adaptation(exchange.settling, tactics)
+        trials, everyone = improvers[0].trials, [each for others, _ in self._searched.values() for each in others]
+        if len(self._searched) > 1:
+            again = replace(trials, workers=workers, seed=self.seed + 1)
+            informed = [each.informed_by(everyone, again) for each in improvers]
+            if (later := answer_in_turn(informed, exchange.mix, KNOWN_ONLY)).answers:
+                is_open = (exchange.settling, later.settling) == ("unsettled", "settled")
+                exchange = later._replace(settling="unsettled") if is_open else later
+        found = found_rules(trials.arena, exchange.mix)
+        return playing_by(trials.arena.encounter, found), Adaptation(exchange.settling, found)

@@ -14,7 +14,7 @@ _UNFINISHED = {
     "cut_off": ("had to be cut off", "A fight that does not end is nobody's win, and counts only up to the limit."),
     "stopped": ("reached `stop_after`", "A stopped fight counts as a draw, though it would have gone on."),
 }
-_UNSETTLED = {"circle": "went round in a circle", "unsettled": "had not settled"}
+_UNSETTLED = {"circle": "They mix several tactics", "unsettled": "They were still finding answers"}
 
 
 def about_unused(unused: Sequence[Unused]) -> Iterator[str]:
@@ -52,17 +52,10 @@ def about_tactics(summaries: Labelled) -> str:
 
 
 def _about_adapting(summaries: Labelled) -> str:
-    text = (
-        "This holds for the tactics that the sides found by adapting. The intervals leave out what that search missed."
-    )
+    text = "This holds for the tactics that the sides found by adapting. The intervals leave out what they missed."
     for settling, what in _UNSETTLED.items():
-        if labels := [
-            label_phrase(label) for label, each in summaries if each.adapted and each.adapted.settling == settling
-        ]:
-            text += (
-                f" Their answers to one another {what} {in_words(labels)}".rstrip()
-                + ", so those odds are only the latest."
-            )
+        labels = [label for label, each in summaries if each.adapted and each.adapted.settling == settling]
+        text += f" {what} {in_words(map(label_phrase, labels))}".rstrip() + "." if labels else ""
     return text
 
 

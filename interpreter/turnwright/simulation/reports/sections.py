@@ -16,7 +16,7 @@ from turnwright.simulation.data import (
 )
 from turnwright.simulation.intervals import Estimate
 from turnwright.simulation.reports import caveats
-from turnwright.simulation.reports.formatting import Formatter, amount, interval, percent, points, signed
+from turnwright.simulation.reports.formatting import Formatter, amount, interval, percent, points, signed, whole_percent
 from turnwright.simulation.reports.labels import AS_GIVEN, Labelled, label_phrase, labelled
 from turnwright.simulation.reports.parts import (
     Alignment,
@@ -262,8 +262,8 @@ def _sweep_outcomes(sweep: SweepData) -> Section:
 def _adaptations(summaries: Labelled) -> Section:
     parts: list[ReportPart] = []
     for label, summary in summaries:
-        found = summary.adapted.tactics if summary.adapted else ()
-        parts += [f"{label_phrase(label).capitalize() if label == AS_GIVEN else f'With {label}'}:"] if label else []
+        found = summary.adapted.found.tactics if summary.adapted else ()
+        parts += ["As given:" if label == AS_GIVEN else f"With {label}:"] if label else []
         parts += tactics_parts(found) or ["No side found better tactics than those that it was given."]
     return Section("The tactics that the sides found", parts)
 
@@ -274,7 +274,8 @@ def tactics_parts(found: Sequence[FoundTactics]) -> list[ReportPart]:
     for each in found:
         lines = [f"  {line}" + ("  # new" if line in each.added else "") for line in each.lines]
         lines += [f"  # dropped: {line}" for line in each.dropped]
-        parts.append(Verbatim("\n".join([f"# For {in_words(each.members)}", f"tactics {each.name} {{", *lines, "}"])))
+        who = in_words(each.members) + (f", in {whole_percent(each.share)} of fights" if each.share < 1 else "")
+        parts.append(Verbatim("\n".join([f"# For {who}", f"tactics {each.name} {{", *lines, "}"])))
     return parts
 
 

@@ -56,24 +56,20 @@ def verdict(result: ComparisonData | SweepData) -> list[str]:
     if fights < MIN_SAMPLE_SIZE:
         findings = [f"{cause}, it is too soon to tell: play at least {MIN_SAMPLE_SIZE} fights."]
     first = [*unused, *unfinished] if has_played else [*unfinished, *unused]
-    aim = [_target_sentence(result, result.target)] if isinstance(result, SweepData) and result.target else []
+    aim = [_target_sentence(result.what, result.target)] if isinstance(result, SweepData) and result.target else []
     return [*aim, *first, *findings, caveats.about_tactics(summaries)]
 
 
-def _target_sentence(sweep: SweepData, target: Target) -> str:
-    wanted, what = f"{100 * target.wanted:g}%", sweep.what
-    rate = f"{percent(target.rate.value)} ({interval(target.rate, percent)})"
+def _target_sentence(what: str, target: Target) -> str:
+    aim, nearest = f"For {target.side} to win {100 * target.wanted:g}%", value_text(target.nearest)
+    rate = f"at which they win {percent(target.rate.value)} ({interval(target.rate, percent)})"
     if target.value is not None:
-        others = (
-            f" {in_words(map(value_text, target.within_noise))} would do too, within noise."
-            if target.within_noise
-            else ""
-        )
-        return f"For {target.side} to win {wanted}, use {what}={value_text(target.value)}, at which they win {rate}.{others}"
+        others = in_words(map(value_text, target.within_noise))
+        return f"{aim}, use {what}={nearest}, {rate}." + (f" Within noise, {others} would do too." if others else "")
     reason = f"no value of {what} in this range gives that"
     if target.between:
-        reason = f"no value of {what} gives that, since the rate jumps past it between {' and '.join(map(value_text, target.between))}"
-    return f"For {target.side} to win {wanted}, {reason}. The nearest is {value_text(target.nearest)}, at which they win {rate}."
+        reason += f": the rate jumps past it between {in_words(map(value_text, target.between))}"
+    return f"{aim}, {reason}. The nearest is {nearest}, {rate}."
 
 
 def _rates(measures: Measures[ChangeOrTrend]) -> dict[str, ChangeOrTrend]:
