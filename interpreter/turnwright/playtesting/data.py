@@ -46,10 +46,20 @@ class Odds(Record):
 
 
 @dataclass(frozen=True)
+class KeyLine(Record):
+    """`new_action` is what it tries, if the given tactics never do."""
+
+    line: str
+    is_added: bool
+    new_action: str | None
+    win_rate: Estimate
+
+
+@dataclass(frozen=True)
 class Improvement(Record):
     """One side's best against the others' given tactics. With no real gain, it has no `tactics`.
 
-    `key_line` is the new line that gains the most if it alone is added, and `key_rate` is the win rate with that.
+    `key_line` is the one that gains the most if it alone is added or dropped.
     `secret_lines` are the given lines that may read a secret, which the found ones never do.
     """
 
@@ -58,9 +68,7 @@ class Improvement(Record):
     after: Estimate
     gain: Change
     tactics: tuple[FoundTactics, ...]
-    key_line: str | None = None
-    key_action: str | None = None
-    key_rate: Estimate | None = None
+    key_line: KeyLine | None = None
     secret_lines: tuple[str, ...] = ()
 
 
@@ -88,7 +96,8 @@ class ActionWorth(Record):
     use: Use
     loss: Change | None = None
     without: Estimate | None = None
-    stand_ins: tuple[str, ...] = ()
+    stand_ins: tuple[str, ...] = ()  # what the side turned to
+    rivals: tuple[str, ...] = ()  # what the same members could take to the same end
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ def summary(data: PlaytestData) -> list[str]:
     """The sentences that open a report."""
     sentences = ["Interrupted: this is what had been found by then."] if data.interrupted else []
     sentences += [each.message for each in findings(data)]
-    if data.improvements and not any(each.tactics for each in data.improvements) and _can_be_won(data):
+    if data.improvements and not data.found.tactics and _can_be_won(data):
         sides = in_words(each.side for each in data.improvements)
         sentences.append(f"No better tactics were found for {sides}.")
     is_told = any(each.code in ("stalemate", "one-sided") for each in _about_best_play(data))
@@ -48,52 +48,53 @@ def _can_be_won(data: PlaytestData) -> bool:
 
 
 def described(odds: Odds) -> str:
-    shares = [f"{side} win {percent(rate.value)}" for side, rate in odds.wins.items()]
+    (side, rate), *others = odds.wins.items()
+    shares = [f"{percent(rate.value)} of fights go to {side}", *(f"{percent(it.value)} to {who}" for who, it in others)]
     rest = (("are drawn", odds.draws.value), ("do not end", odds.unfinished.value))
-    return in_words([*shares, *(f"{percent(share)} of fights {how}" for how, share in rest if share >= 0.005)])
+    return in_words([*shares, *(f"{percent(share)} {how}" for how, share in rest if share >= 0.01)])
 
 
 def _about_tactics(found: Improvement) -> Iterator[Finding]:
-    side, before, after = found.side, percent(found.before.value), percent(found.after.value)
+    side, before, after, key = found.side, percent(found.before.value), percent(found.after.value), found.key_line
     if found.secret_lines:
         text = f"The given tactics of {side} may read a secret, in {listing(found.secret_lines, 'and')}"
         advice = "Rewrite that, or a simulation shows what no player could do."
         yield Finding("reads-a-secret", f"{text}. They win {before}, and the best fair ones win {after}. {advice}")
     elif found.tactics:
-        text = f"With better tactics, {side} win {after} in place of {before}."
-        if found.key_rate and found.key_rate.value - found.before.value >= found.gain.value / 2:
-            text += f" Adding the one line `{found.key_line}` gives {percent(found.key_rate.value)}."
-        advice = " Put them in your rules before you judge the balance." if found.gain.value >= _WORTH_SAYING else ""
+        text = f"Better tactics raise the wins of {side} from {before} to {after}."
+        if key and key.win_rate.value - found.before.value >= found.gain.value / 2:
+            text += (
+                f" Just {'adding' if key.is_added else 'dropping'} `{key.line}` gives {percent(key.win_rate.value)}."
+            )
+        advice = " Use the tactics below when you judge the balance." if found.gain.value >= _WORTH_SAYING else ""
         yield Finding("better-tactics", text + advice)
 
 
 def _dominant_actions(data: PlaytestData) -> Iterator[Finding]:
     evidence: dict[str, str] = {}
     for each in data.improvements:
-        action, rate = each.key_action, each.key_rate.value if each.key_rate else 0
-        is_new = all(f"try {action}" not in line for tactics in each.tactics for line in tactics.dropped)
-        if action and is_new and rate >= _NEARLY_ALL and rate - each.before.value >= _LARGE_GAIN:
-            text = f"just by taking it, {each.side} go from {percent(each.before.value)} to {percent(rate)}"
-            evidence.setdefault(action, text)
+        key, before = each.key_line, each.before.value
+        if key and key.new_action and key.win_rate.value >= max(_NEARLY_ALL, before + _LARGE_GAIN):
+            rates = f"from {percent(before)} to {percent(key.win_rate.value)}"
+            evidence.setdefault(key.new_action, f"it alone raises the wins of {each.side} {rates}")
     for worth in data.worth:
         if (only := _all_that_matters(worth)) and only.without:
-            rates = f"{percent(only.without.value)} in place of {percent(worth.win_rate.value)}"
-            evidence.setdefault(only.action, f"without it {worth.side} win {rates}, and they miss no other action")
+            rates = f"from {percent(worth.win_rate.value)} to {percent(only.without.value)}"
+            rivals = f"and {listing(only.rivals)} cannot make up for it"
+            evidence.setdefault(only.action, f"without it the wins of {worth.side} fall {rates}, {rivals}")
     for action, text in evidence.items():
         advice = "Give it a higher cost or a `limit`, weaken it, or strengthen what could be taken instead."
         yield Finding("dominant-action", f"`{action}` is so strong that nothing else matters: {text}. {advice}")
 
 
 def _all_that_matters(worth: SideWorth) -> ActionWorth | None:
-    """An action that the side cannot do without, though it has others, and can do without each of those."""
-    if len(worth.actions) < 2:
+    """An action that the side cannot do without, though it has rivals, while every other can be spared."""
+    missed = [
+        each for each in worth.actions if each.loss and each.loss.significant and each.loss.value >= _WORTH_SAYING
+    ]
+    if len(missed) != 1 or not (missed[0].loss and missed[0].rivals):
         return None
-    first, *others = worth.actions
-    if not (first.loss and first.loss.significant):
-        return None
-    is_vital = first.loss.value >= max(_LARGE_GAIN, _MOST_OF_IT * worth.win_rate.value)
-    matters = any(each.loss and each.loss.significant and each.loss.value >= _WORTH_SAYING for each in others)
-    return first if is_vital and not matters else None
+    return missed[0] if missed[0].loss.value >= max(_LARGE_GAIN, _MOST_OF_IT * worth.win_rate.value) else None
 
 
 def _best_odds(best: BestPlay) -> str:
@@ -133,5 +134,7 @@ def _about_timing(data: PlaytestData) -> Iterator[Finding]:
     if keenest and keenest.going_first.significant and keenest.going_first.value >= _LARGE_SWING:
         old, new = keenest.win_rate.value, keenest.win_rate.value + keenest.going_first.value
         advice = "If the order should count for less, make fights last longer."
-        text = f"Going first counts for much: it takes {keenest.side} from {percent(old)} to {percent(new)}."
+        text = (
+            f"Going first counts for much: it raises the wins of {keenest.side} from {percent(old)} to {percent(new)}."
+        )
         yield Finding("first-move", f"{text} {advice}")

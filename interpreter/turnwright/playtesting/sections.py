@@ -57,7 +57,9 @@ def _improvements(found: tuple[Improvement, ...]) -> Iterator[ReportPart]:
         Column(_INTERVAL, [interval(each.gain, points) if each.tactics else "" for each in found]),
         Column("", [Bar(each.after, number) for number, each in enumerate(found)], "left"),
     )
-    yield from tactics_parts([tactics for each in found for tactics in each.tactics])
+    if tactics := [tactics for each in found for tactics in each.tactics]:
+        yield "A line is dropped if it lost fights, or earned nothing against these foes. `--write` saves the tactics."
+        yield from tactics_parts(tactics)
 
 
 def _best_play(best: BestPlay) -> Iterator[ReportPart]:
@@ -80,7 +82,7 @@ def _worth(data: PlaytestData) -> Iterator[ReportPart]:
 
 
 def _side_worth(worth: SideWorth) -> Iterator[ReportPart]:
-    yield f"{worth.side} win {percent(worth.win_rate.value)} with their best answer to {_AGAINST[worth.against]}."
+    yield f"The best answer of {worth.side} to {_AGAINST[worth.against]} wins {percent(worth.win_rate.value)}."
     if used := [each for each in worth.actions if each.use == "used"]:
         yield ReportTable(
             Column("", [each.action for each in used], "left"),

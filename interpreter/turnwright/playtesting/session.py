@@ -8,15 +8,15 @@ from functools import partial
 from turnwright.combat.encounter import Encounter, load_encounter
 from turnwright.engine.runtime.values import plain
 from turnwright.playtesting import figures
-from turnwright.playtesting.data import BestPlay, Improvement, Timing
+from turnwright.playtesting.data import BestPlay, Timing
 from turnwright.playtesting.exploits import exploits_of, rules_name, without_repeats
+from turnwright.playtesting.improvements import measure_improvement
 from turnwright.playtesting.results import Playtest
 from turnwright.playtesting.timing import measure_timing
 from turnwright.playtesting.worth import measure_worth
 from turnwright.rules import FileName
 from turnwright.simulation.adapting.answering import answer_in_turn, usual_part
 from turnwright.simulation.adapting.arena import Arena, Mix, Profile, Standing
-from turnwright.simulation.adapting.edits import Edit, Insert
 from turnwright.simulation.adapting.improving import BRISK, THOROUGH, Improver
 from turnwright.simulation.adapting.trials import USUAL_FIGHTS, Trials
 from turnwright.simulation.adapting.writing import found_rules, unmixed
@@ -30,7 +30,6 @@ _FEWEST_PROMPTS = 3_000
 _FEWEST_WINS = 0.05  # for there to be any to lose
 _EVEN_ENOUGH = 0.9
 _HURRIED_FIGHTS = 200
-_MOST_KEY_LINES = 3
 
 
 def playtest(
@@ -117,30 +116,10 @@ class _Session:
         self.report = replace(self.report, exploits=without_repeats(found))
 
     def _measure_improvement(self, improver: Improver, best: Profile) -> None:
-        arena, side = self._arena, improver.side
-        start = improver.spelt_out(arena.as_given)
-        lines = dict.fromkeys(line for lines in improver.own_part(best) for line in lines or ())
-        added = [each for each in lines if each not in improver.given][:_MOST_KEY_LINES]
-        singles = [Edit(tuple(improver.roles), Insert(line))(start) for line in added]
-        before, after, *alone = self.trials.measure([arena.as_given, best, *singles], side)
-        rate, secret_lines = figures.win_rate(before, side), tuple(map(str, improver.unfair_lines))
-        found = Improvement(
-            side, rate, figures.win_rate(after, side), figures.gain(after), (), secret_lines=secret_lines
-        )
-        if (found.gain.significant and found.gain.value > 0) or secret_lines:
-            found = replace(found, tactics=found_rules(arena, unmixed(arena, best)).tactics)
-        else:
-            found, best, alone = replace(found, after=rate, gain=figures.gain(before)), arena.as_given, []
-        if (
-            alone
-            and (key := max(zip(added, alone, strict=True), key=lambda each: each[1].wins.total))[1].wins.total > 0
-        ):
-            line, standing = key
-            action = line.name if line.action else None
-            found = replace(found, key_line=str(line), key_action=action, key_rate=figures.win_rate(standing, side))
-        self._bests[side], self._unmeasured = best, None
-        latest = found_rules(arena, unmixed(arena, self._all_bests()))
-        self.report = replace(self.report, improvements=(*self.report.improvements, found), found=latest)
+        improvement = measure_improvement(improver, best)
+        self._bests[improver.side], self._unmeasured = best if improvement.tactics else self._arena.as_given, None
+        latest = found_rules(self._arena, unmixed(self._arena, self._all_bests()))
+        self.report = replace(self.report, improvements=(*self.report.improvements, improvement), found=latest)
 
     def _all_bests(self) -> Profile:
         profile = self._arena.as_given

@@ -8,7 +8,8 @@ from operator import attrgetter
 
 from turnwright.combat.encounter import Encounter
 from turnwright.encounters.model import EncounterFile
-from turnwright.engine.commands.lineup import line_up
+from turnwright.encounters.ruleset_checks import can_summon
+from turnwright.engine.commands.lineup import line_up, tactics_key
 from turnwright.engine.decisions.asking import RANDOM
 from turnwright.engine.running import new_fight, play_out
 from turnwright.engine.state.fight import Fight, Host
@@ -60,7 +61,9 @@ class Simulator:
         self._variant = variant
         encounter = variant.encounter
         self._setup = encounter.setup
-        self._program = encounter.rules.program(Mode(events=False, hosted=_needs_host(variant), tallies=True))
+        is_hosted = _needs_host(variant)
+        in_play = None if is_hosted else _tactics_in_play(encounter)
+        self._program = encounter.rules.program(Mode(events=False, hosted=is_hosted, tallies=True, tactics=in_play))
         self.time_units = time_units(self._program.ruleset, self._program.layout)
         self._lineup = line_up(self._program, self._setup.entrants)
         self._tallies = TallyTable(TallyColumns(self._program.ruleset))
@@ -111,6 +114,12 @@ def _needs_host(variant: Variant) -> bool:
         or (each.tactics and fold(each.tactics.value) == RANDOM)
         for each in file.everyone
     )
+
+
+def _tactics_in_play(encounter: Encounter) -> frozenset[str]:
+    ruleset = encounter.rules.checked
+    chosen = [each.tactics for each in encounter.file.combatants] + [None] * can_summon(ruleset)
+    return frozenset(tactics_key(ruleset, each) for each in chosen)
 
 
 def times_a_status(file: EncounterFile) -> bool:

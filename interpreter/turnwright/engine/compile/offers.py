@@ -26,7 +26,7 @@ def _only_item(items: t.Term) -> t.Term | None:
 def emit_offer(u: Unit, step: s.Offer, env: Env) -> Block:
     """An offer that no tactics would take is left out, but finding who is asked may roll dice or fail."""
     code = u.code
-    tries = [line for each in u.ruleset.tactics.values() for line in each.tries if line.action.key in step.actions]
+    tries = [line for each in u.tactics.values() for line in each.tries if line.action.key in step.actions]
     looks_first = u.mode.hosted or can_fail(u, step.actions)
     if looks_first or step.required or (tries and not u.mode.open_tactics):
         return _emit_asking(u, step, env, len(tries), looks_first)

@@ -33,7 +33,7 @@ EmitTake = Callable[[Action, Identifier], Block]
 def tactics_table(u: Unit, offered: tuple[str, ...], free: bool) -> Identifier:
     """For each tactics, the function that picks its first legal line among these actions."""
     if (offered, free) not in u.tactics_tables:
-        every = {DEFAULT_TACTICS: None, **u.ruleset.tactics}
+        every = {DEFAULT_TACTICS: None, **u.tactics}
         functions = {key: tactics_function(u, tactics, offered, free) for key, tactics in every.items()}
         u.tactics_tables[offered, free] = u.code.table(u.code.mapping(functions))
     return u.tactics_tables[offered, free]
@@ -56,11 +56,12 @@ def tactics_function(u: Unit, tactics: Tactics | None, offered: tuple[str, ...],
 
 def emit_inline_tactics(u: Unit, context: ChoiceContext, emit_take: EmitTake) -> Block:
     """The lines of every tactics, for where there is no host to ask first."""
-    every, body = u.ruleset.tactics, []
+    every, body = u.tactics, []
     for key, tactics in every.items():
         chosen = u.code.expr("WHO.tactics == KEY", WHO=context.me, KEY=key)
         body += u.code.when(
-            [] if [*every] == [DEFAULT_TACTICS] else [chosen], _emit_tries(u, tactics, context, emit_take)
+            [] if [*every] == [*(u.mode.tactics or [DEFAULT_TACTICS])] and len(every) == 1 else [chosen],
+            _emit_tries(u, tactics, context, emit_take),
         )
     return body
 

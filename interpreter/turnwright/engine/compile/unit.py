@@ -19,7 +19,7 @@ from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.flow import Together
 from turnwright_dsl.model.lost_turns import CountingStatus, counting_lost_turns
 from turnwright_dsl.model.reads import Reads
-from turnwright_dsl.model.rules import Field, Status
+from turnwright_dsl.model.rules import Field, Status, Tactics
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.source import Span
 
@@ -75,6 +75,12 @@ class Unit:
     @cached_property
     def counting_lost_turns(self) -> dict[str, list[CountingStatus]]:
         return counting_lost_turns(self.ruleset, self.reads)
+
+    @cached_property
+    def tactics(self) -> dict[str, Tactics]:
+        """Those that may be played."""
+        wanted = self.mode.tactics
+        return {key: each for key, each in self.ruleset.tactics.items() if wanted is None or key in wanted}
 
     @cached_property
     def has_together(self) -> bool:

@@ -34,6 +34,7 @@ class Mode:
     tallies: bool = False
     inlined: bool = True
     open_tactics: bool = False
+    tactics: frozenset[str] | None = None  # the keys of all that anyone will play by, if those are known
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -147,7 +147,8 @@ class Proposer:
         conditions = self._vocabulary.conditions(line.when(""))
         if not conditions:
             return line
-        new, old = self._random.choice(conditions), line.condition
+        # The plainer conditions come first, and are picked more often.
+        new, old = conditions[int(len(conditions) * self._random.random() ** 1.5)], line.condition
         can_be_joined = old and old != new and not any(word in old for word in (" and ", " or ", " where "))
         return line.when(f"{old} and {new}" if can_be_joined and self._random.random() < 0.5 else new)
 

@@ -122,11 +122,9 @@ class Improver:
     def _last_resorts(self, forbidden: Collection[str]) -> list[Line]:
         return [self.vocabulary.lines[key, False][0] for key in self.last_resort_actions(forbidden)]
 
-    def _is_last_resort(self, line: Line, lines: Lines) -> bool:
-        """Without it, the tactics would not say what someone does who must choose."""
-        offers = [each for each in self._required_offers if line.action in each and not line.condition]
-        others = {each.action for each in lines if each != line and not each.condition}
-        return any(each.isdisjoint(others) for each in offers)
+    def _is_last_resort(self, line: Line) -> bool:
+        """Without it, the tactics might not say what someone does who must choose."""
+        return line in self.given and not line.condition and any(line.action in each for each in self._required_offers)
 
     def improve(self, profile: Profile, effort: Effort, forbidden: Collection[str] = ()) -> Profile:
         """The profile with the best lines found for this side, which may be those that it had."""
@@ -201,7 +199,7 @@ class Improver:
             for line in reversed(profile[role] or ()):
                 for plainer in (None, *map(line.when, _shorter_conditions(line.condition))):
                     simpler, book = Edit((role,), Replace(line, plainer))(profile), self.trials.arena.book
-                    may = book.is_fair(plainer) if plainer else not self._is_last_resort(line, profile[role] or ())
+                    may = book.is_fair(plainer) if plainer else not self._is_last_resort(line)
                     if may and self._is_no_worse(simpler, profile, effort):
                         profile = simpler
                         break

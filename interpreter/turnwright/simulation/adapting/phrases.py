@@ -80,14 +80,8 @@ class Phrases:
                 yield from [f"{value} = me", f"{value} in allies"] if field.type.may_be_combatant else [value]
 
     def statuses_of(self, action: Action) -> list[Status]:
-        """Those that its steps apply, directly or through effects."""
-        reached: list[Action | Status] = [action]
-        for shape in reached:
-            steps = (each for step in shape.steps for each in descendants(step, s.Step))
-            reached += dict.fromkeys(
-                each.status for each in steps if isinstance(each, s.Apply) and each.status not in reached
-            )
-        return [each for each in reached if isinstance(each, Status) and not each.is_effect]
+        applied = (each.status for each in steps_reached(action) if isinstance(each, s.Apply))
+        return [each for each in dict.fromkeys(applied) if not each.is_effect]
 
     def _arguments(self, action: Action, parameter: Field) -> Iterator[str]:
         sort, domain = parameter.type.sort, parameter.domain
@@ -141,6 +135,15 @@ class Phrases:
             yield from (f"last(({items}) where it.actor {sign} foes)" for sign in ("in", "not in"))
         else:
             yield from (f"item({items}, {number})" for number in range(2, _MOST_ITEMS + 2))
+
+
+def steps_reached(action: Action) -> Iterator[s.Step]:
+    """Its own, and those of the effects that it applies."""
+    reached: list[Action | Status] = [action]
+    for shape in reached:
+        for step in (each for outer in shape.steps for each in descendants(outer, s.Step)):
+            yield step
+            reached += [step.status] if isinstance(step, s.Apply) and step.status not in reached else []
 
 
 def literal(value: object) -> str | None:

@@ -43,6 +43,7 @@ class Vocabulary:
     lines: dict[Topic, list[Line]]
     guards: dict[Topic, list[str]]  # the conditions that go naturally with an action
     conditions: Callable[[Line], list[str]]  # those that are sometimes true and sometimes not, when a line is legal
+    takers: dict[str, set[str]]  # who could take each action
 
 
 def survey(arena: Arena, side: str, seeds: range) -> Vocabulary:
@@ -76,6 +77,7 @@ class _Survey:
         self._moments: list[_Moment] = []
         self._noted: Counter[object] = Counter()
         self._failing: set[object] = set()
+        self._takers: dict[str, set[str]] = defaultdict(set)
 
     def run(self, seeds: range) -> Vocabulary:
         arena, program = self._arena, self._book.program
@@ -95,7 +97,7 @@ class _Survey:
             (key, False): [f"not has({each.name})" for each in self._phrases.statuses_of(action)]
             for key, action in self._ruleset.actions.items()
         }
-        return Vocabulary(distinct, guards, cache(lambda line: list(self._conditions(line))))
+        return Vocabulary(distinct, guards, cache(lambda line: list(self._conditions(line))), self._takers)
 
     def _fair_lines(self, topic: Topic) -> list[Line]:
         """Checked only once the action may be legal, since most of the work would otherwise be for nothing."""
@@ -126,6 +128,8 @@ class _Survey:
                 for line in self._lines((key, False))
                 if (use := self._attempt(line, f, self._book.function(line, free), me, trigger))
             }
+            for use in uses.values():
+                self._takers[use.key].add(me.name)
             if is_noted and uses:
                 choices = {line: _arguments_of(f, use) for line, use in uses.items()}
                 self._note(offered, choices, f, me, trigger, keys if trigger else [])

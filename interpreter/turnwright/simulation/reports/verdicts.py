@@ -62,7 +62,7 @@ def verdict(result: ComparisonData | SweepData) -> list[str]:
 
 def _target_sentence(what: str, target: Target) -> str:
     aim, nearest = f"For {target.side} to win {100 * target.wanted:g}%", value_text(target.nearest)
-    rate = f"at which they win {percent(target.rate.value)} ({interval(target.rate, percent)})"
+    rate = f"which gives {percent(target.rate.value)} ({interval(target.rate, percent)})"
     if target.value is not None:
         others = in_words(map(value_text, target.within_noise))
         return f"{aim}, use {what}={nearest}, {rate}." + (f" Within noise, {others} would do too." if others else "")
