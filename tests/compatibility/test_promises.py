@@ -10,6 +10,8 @@ from support.client import Client
 from support.promises import as_json, broken_promises, cut_down, interface, outlook
 
 HERE = Path(__file__).parent
+# The samples that still open and play, but give their old fight only after a step from the changelog.
+UPGRADE_STEPS = {"0.1.0/rules/two-parents.yaml": "replace tactics default { try attack(weakest) }"}
 
 
 def samples(pattern):
@@ -35,7 +37,12 @@ def assert_holds(value, frozen, path):
 @samples("rules/*.yaml")
 def test_rule_files_give_the_same_fight_and_pass_their_tests(path):
     encounter = turnwright.load_encounter(path)
-    assert_holds(as_json(encounter.run()), lines_of(path.with_suffix(".jsonl")), path)
+    upgraded = encounter
+    if step := UPGRADE_STEPS.get(path.relative_to(HERE).as_posix()):
+        assert list(encounter.run())[-1].event == "end"
+        text = f'language 1\nruleset "{encounter.rules.title}" extends "{path.stem}"\n{step}'
+        upgraded = turnwright.load_encounter(path, rules=turnwright.parse_rules(text, folder=path.parent))
+    assert_holds(as_json(upgraded.run()), lines_of(path.with_suffix(".jsonl")), path)
     assert [each.title for each in turnwright.run_tests(encounter.rules) if not each.passed] == []
 
 

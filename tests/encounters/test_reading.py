@@ -88,6 +88,7 @@ def test_every_key_is_read():
         ],
         "referee_rolls": [4],
         "referee_answers": ["ace"],
+        "latecomers": [],
     }
 
 

@@ -48,8 +48,10 @@ def _combatant(entry: CombatantEntry) -> dict[str, object]:
     return _without_none(values)
 
 
-def _entries(entries: tuple[tuple[Located[str], ...], ...] | None) -> list[list[str]] | None:
-    return None if entries is None else [[each.value for each in entry] for entry in entries]
+def _entries(entries: tuple[tuple[Located[str], ...], ...] | None) -> list[str | list[str]] | None:
+    if entries is None:
+        return None
+    return [entry[0].value if len(entry) == 1 else [each.value for each in entry] for entry in entries]
 
 
 def _without_none(values: dict[str, object]) -> dict[str, object]:

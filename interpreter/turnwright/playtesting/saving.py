@@ -22,16 +22,16 @@ _MARK = "# Written by `turnwright playtest`, which will write over it. Remove th
 def check_destination(given: Encounter, path: Path) -> None:
     """Raises if `save_tactics` would, so that this can be known before a long search."""
     if path.suffix.lower() not in (".yaml", ".yml"):
-        raise _refusal(f"`{path}` is not the name of an encounter file", "end it in `.yaml`")
+        raise _unwritable(f"`{path}` is not the name of an encounter file", "end it in `.yaml`")
     if not path.parent.is_dir():
-        raise _refusal(f"there is no folder `{path.parent}` to write in")
+        raise _unwritable(f"there is no folder `{path.parent}` to write in")
     if not _may_write(path):
-        raise _refusal(f"`{path}` exists, and a playtest did not write it", "choose another name")
+        raise _unwritable(f"`{path}` exists, and a playtest did not write it", "choose another name")
     if given.rules.checked.layer.path is None:
-        raise _refusal("these rules are in no file, so no file can extend them", "add `found.text` to their own text")
+        raise _unwritable("these rules are in no file, so no file can extend them", "add `found.text` to their own text")
 
 
-def _refusal(message: str, advice: str | None = None) -> TurnwrightError:
+def _unwritable(message: str, advice: str | None = None) -> TurnwrightError:
     return TurnwrightError.of("unwritable-file", message, None, advice)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
+from statistics import mode
 
 from turnwright.combat.encounter import Encounter, load_encounter
 from turnwright.engine.runtime.values import plain
@@ -15,7 +16,7 @@ from turnwright.playtesting.results import Playtest
 from turnwright.playtesting.timing import measure_timing
 from turnwright.playtesting.worth import measure_worth
 from turnwright.rules import FileName
-from turnwright.simulation.adapting.answering import answer_in_turn, usual_part
+from turnwright.simulation.adapting.answering import answer_in_turn
 from turnwright.simulation.adapting.arena import Arena, Mix, Profile, Standing
 from turnwright.simulation.adapting.improving import BRISK, THOROUGH, Improver
 from turnwright.simulation.adapting.trials import USUAL_FIGHTS, Trials
@@ -140,7 +141,7 @@ class _Session:
             self._begin(f"Forbidding each action to {improver.side}")
             if standing.winners[improver.side] >= _FEWEST_WINS * standing.fights:
                 self.trials.face(mix)
-                worth = measure_worth(improver, usual_part(mix, number), "best")
+                worth = measure_worth(improver, mode(mix[number]), "best")
                 # Forbidding an action can lead the search to a better answer than any that it had.
                 if (best := self.report.best_play) and worth.win_rate.low > best.odds.wins[improver.side].high:
                     self.report = replace(self.report, best_play=replace(best, settling="unsettled"))

@@ -4,9 +4,10 @@ import os
 import pickle
 import signal
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager
+from itertools import islice
 from threading import Thread
 from time import perf_counter
 from typing import TypeVar
@@ -99,19 +100,20 @@ def _play_on_executor(
 class Workers:
     """Does lists of tasks, here or in other processes, and gives their results in order."""
 
-    def __init__(self, executor: Executor | None = None) -> None:
-        self._executor = executor
+    def __init__(self, executor: Executor | None = None, count: int = 1) -> None:
+        self._executor, self._ahead = executor, _BATCHES_AHEAD * count
 
-    def results(self, tasks: Sequence[Callable[[], _Result]]) -> Iterator[_Result]:
+    def results(self, tasks: Iterable[Callable[[], _Result]]) -> Iterator[_Result]:
         if self._executor is None:
             yield from (task() for task in tasks)
             return
-        pending: deque[Future[_Result]] = deque()
+        pending, futures = deque[Future[_Result]](), map(self._executor.submit, tasks)
         try:
-            pending += map(self._executor.submit, tasks)
+            pending += islice(futures, self._ahead)
             while pending:
                 yield pending[0].result()
                 pending.popleft()
+                pending += islice(futures, 1)
         except (BrokenExecutor, CancelledError) as error:
             raise lost_worker(error) from error
         finally:
@@ -121,11 +123,12 @@ class Workers:
 
 @contextmanager
 def open_workers(jobs: int | None, executor: Executor | None) -> Iterator[Workers]:
-    if executor or (jobs or cores()) == 1:
-        yield Workers(executor)
+    count = jobs or cores()
+    if executor or count == 1:
+        yield Workers(executor, count)
     else:
-        with _process_pool(jobs or cores()) as pool:
-            yield Workers(pool)
+        with _process_pool(count) as pool:
+            yield Workers(pool, count)
 
 
 def lost_worker(cause: BaseException) -> TurnwrightError:

@@ -5,6 +5,7 @@ from turnwright_dsl.check.expressions import lookup
 from turnwright_dsl.check.names.clauses import IN_TACTICS, clauses_in
 from turnwright_dsl.check.names.context import Context
 from turnwright_dsl.check.names.symbols import unknown_name
+from turnwright_dsl.check.names.visibility import ACTIONS
 from turnwright_dsl.check.report import AlreadyReported, Mistake
 from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.rules import Answer, Tactics, Try
@@ -22,11 +23,19 @@ def check_tactics(node: n.Tactics, cx: Context) -> Tactics:
     cx = cx._replace(me=tactics.me).without_chance("a line of tactics")
     for clause in clauses_in((line for each in _lineage(node, cx) for line in each.body), IN_TACTICS, cx):
         with cx.report:
-            if isinstance(clause, n.Try):
+            if isinstance(clause, n.Try) and not _is_dropped(clause.name, cx):
                 tactics.tries.append(_try(clause, trigger, cx))
             elif isinstance(clause, n.Answer):
                 tactics.answers.append(_answer(clause, cx))
     return tactics
+
+
+def _is_dropped(action: n.Name, cx: Context) -> bool:
+    """A house rule that drops an action drops the inherited lines that try it."""
+    if action.key in cx.symbols.groups:
+        return False
+    inherited = (each.source for each in cx.ruleset.layer.lineage()[:-1])
+    return action.span.source in inherited and cx.symbols.visibility.is_visible(ACTIONS, action)
 
 
 def _lineage(node: n.Tactics, cx: Context) -> list[n.Tactics]:

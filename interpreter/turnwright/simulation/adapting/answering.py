@@ -48,7 +48,7 @@ def answer_in_turn(
             break
         on_turn(improver.side)
         trials.face(mix)
-        if answer := _answer(improver, usual_part(mix, number), effort):
+        if answer := _answer(improver, mix[number], effort):
             table.add(number, answer)
             mix, answers, content = table.best_mix(), answers + 1, 0
         else:
@@ -62,19 +62,23 @@ def answer_in_turn(
     return Exchange("unsettled" if content < len(improvers) else "circle" if is_mixed else "settled", mix, answers)
 
 
-def usual_part(mix: Mix, side: int) -> Part:
-    return mode(mix[side])
-
-
-def _answer(improver: Improver, part: Part, effort: Effort) -> Part | None:
-    mixed = improver.trials.arena.as_given
-    start = improver.spelt_out(improver.with_part(mixed, part))
-    better = improver.improve(start, effort)
-    if better == start:
+def _answer(improver: Improver, parts: Sequence[Part], effort: Effort) -> Part | None:
+    """One that is clearly better than each of the parts that the side now mixes."""
+    present = [
+        improver.with_part(improver.trials.arena.as_given, each) for each in dict.fromkeys([mode(parts), *parts])
+    ]
+    better = improver.improve(present[0], effort)
+    if better in map(improver.spelt_out, present):
         return None
-    _, standing = improver.trials.race([mixed, better], improver.side, _CHECKED_FIGHTS)
-    is_real = standing.wins.certainty >= _CERTAINTY and standing.wins.total >= _LEAST_GAIN * standing.fights
-    return improver.own_part(better) if is_real and not standing.breaks else None
+    for profile in present:
+        _, standing = improver.trials.race([profile, better], improver.side, _CHECKED_FIGHTS)
+        if (
+            standing.breaks
+            or standing.wins.certainty < _CERTAINTY
+            or standing.wins.total < _LEAST_GAIN * standing.fights
+        ):
+            return None
+    return improver.own_part(better)
 
 
 def _pruned(improver: Improver, part: Part, first_parts: Sequence[Part]) -> Part:
@@ -115,7 +119,9 @@ class _Table:
         trials.face(())
         standings = trials.sample([*map(self._profile, pairings)], _PAIRING_FIGHTS) if pairings else []
         for pairing, standing in zip(pairings, standings, strict=True):
-            self._rates[pairing] = [standing.winners[each.side] / standing.fights for each in self._improvers]
+            # Each side gets a share of the draws, since fictitious play may never settle if they are nobody's.
+            drawn = standing.winners[None] / len(self._improvers)
+            self._rates[pairing] = [(standing.winners[each.side] + drawn) / standing.fights for each in self._improvers]
 
     def _switched(self, pairing: _Pairing, side: int, place: int) -> float:
         return self._rates[(*pairing[:side], place, *pairing[side + 1 :])][side]

@@ -18,7 +18,7 @@ _FINALISTS = 2
 _BOUT = 200  # fights, between one look at a duel and the next
 # In standard errors.
 _SURE, _LIKELY, _PLAUSIBLE = 3.0, 1.7, 1.2
-_CEILING = 0.99
+_FLOOR, _CEILING = 0.1, 0.99  # win rates
 
 
 @dataclass(frozen=True)
@@ -206,12 +206,15 @@ class Improver:
         return profile
 
     def _is_no_worse(self, simpler: Profile, profile: Profile, effort: Effort) -> bool:
+        """A line must earn wins. Where there are hardly any to earn, it is enough to come nearer."""
         for standing in self._duel(simpler, profile, effort.bouts):
-            if standing.breaks or standing.score.certainty <= -_SURE:
+            has_wins = standing.winners[self.side] - standing.wins.total >= _FLOOR * standing.fights
+            change = standing.wins if has_wins else standing.score
+            if standing.breaks or change.certainty <= -_SURE:
                 return False
-            if not standing.score.squares or standing.score.certainty >= _PLAUSIBLE:
+            if not standing.score.squares or change.certainty >= _PLAUSIBLE:
                 return True
-        return standing.score.certainty > -_PLAUSIBLE
+        return change.certainty > -_PLAUSIBLE
 
 
 def _shorter_conditions(condition: str) -> list[str]:

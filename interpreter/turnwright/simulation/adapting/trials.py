@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial, reduce
+from functools import partial
 from hashlib import sha256
 from random import Random
 
@@ -12,7 +12,6 @@ from turnwright.simulation.parallel import Workers
 USUAL_FIGHTS = 2_000
 _FIGHTS_IN_A_TASK = 250
 _PROFILES_IN_A_TASK = 24
-_MOST_TASKS = 256
 _SEED_RANGE = 10**13  # above the seeds of any study, too
 
 
@@ -72,18 +71,19 @@ class Trials:
     ) -> list[Standing]:
         first, *rest = profiles
         groups = [rest[at : at + _PROFILES_IN_A_TASK] for at in range(0, len(rest) or 1, _PROFILES_IN_A_TASK)]
-        size = max(_FIGHTS_IN_A_TASK // (len(groups[0]) + 1), len(seeds) // _MOST_TASKS, 1)
-        runs = [seeds[at : at + size] for at in range(0, len(seeds), size)]
-        tasks = [partial(arena.play, [first, *group], side, run, is_race=is_race) for group in groups for run in runs]
-        parts = []
-        for standings in self.workers.results(tasks):
-            parts.append(standings)
+        size = max(_FIGHTS_IN_A_TASK // (len(groups[0]) + 1), 1)
+        runs = range(0, len(seeds), size)
+        tasks = (
+            partial(arena.play, [first, *group], side, seeds[at : at + size], is_race=is_race)
+            for group in groups
+            for at in runs
+        )
+        totals: dict[int, list[Standing]] = {}
+        for number, standings in enumerate(self.workers.results(tasks)):
+            so_far = totals.get(group := number // len(runs))
+            totals[group] = [*map(Standing.plus, so_far, standings)] if so_far else standings
             self.played += sum(each.fights for each in standings)
             self.work += sum(each.work for each in standings)
             if self.on_progress:
                 self.on_progress(self.played)
-        totals = [
-            [reduce(Standing.plus, each) for each in zip(*parts[at : at + len(runs)], strict=True)]
-            for at in range(0, len(parts), len(runs))
-        ]
-        return [totals[0][0], *(each for group in totals for each in group[1:])]
+        return [totals[0][0], *(each for group in totals.values() for each in group[1:])]
