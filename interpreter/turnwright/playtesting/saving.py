@@ -28,7 +28,7 @@ def check_destination(given: Encounter, path: Path) -> None:
     if not _may_write(path):
         raise _unwritable(f"`{path}` exists, and a playtest did not write it", "choose another name")
     if given.rules.checked.layer.path is None:
-        raise _unwritable("these rules are in no file, so no file can extend them", "add `found.text` to their own text")
+        raise _unwritable("these rules are in no file that could be extended", "add `found.text` to their own text")
 
 
 def _unwritable(message: str, advice: str | None = None) -> TurnwrightError:

@@ -29,7 +29,7 @@ from turnwright.simulation.variants import side_named
 _PROMPTS, _PROMPTS_FOR_ONE_SIDE = 30, 5
 _FEWEST_PROMPTS = 3_000
 _FEWEST_WINS = 0.05  # for there to be any to lose
-_EVEN_ENOUGH = 0.9
+_EVEN_ENOUGH, _NOTABLE = 0.9, 0.05
 _HURRIED_FIGHTS = 200
 
 
@@ -143,7 +143,9 @@ class _Session:
                 self.trials.face(mix)
                 worth = measure_worth(improver, mode(mix[number]), "best")
                 # Forbidding an action can lead the search to a better answer than any that it had.
-                if (best := self.report.best_play) and worth.win_rate.low > best.odds.wins[improver.side].high:
+                if (best := self.report.best_play) and worth.win_rate.low > best.odds.wins[
+                    improver.side
+                ].high + _NOTABLE:
                     self.report = replace(self.report, best_play=replace(best, settling="unsettled"))
             elif improvement.after.value >= _FEWEST_WINS:
                 self.trials.face(())

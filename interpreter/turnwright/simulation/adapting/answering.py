@@ -53,12 +53,14 @@ def answer_in_turn(
             mix, answers, content = table.best_mix(), answers + 1, 0
         else:
             content += 1
+    is_mixed = any(len(set(each)) > 1 for each in mix)
     for number, improver in enumerate(improvers):
         trials.face(mix)
-        pruned = {part: _pruned(improver, part, parts[number]) for part in dict.fromkeys(mix[number])}
+        pruned = {
+            it: it if it in parts[number] else _pruned(improver, it, is_mixed) for it in dict.fromkeys(mix[number])
+        }
         mix = (*mix[:number], tuple(map(pruned.__getitem__, mix[number])), *mix[number + 1 :])
     trials.face(mix)
-    is_mixed = any(len(set(each)) > 1 for each in mix)
     return Exchange("unsettled" if content < len(improvers) else "circle" if is_mixed else "settled", mix, answers)
 
 
@@ -81,10 +83,10 @@ def _answer(improver: Improver, parts: Sequence[Part], effort: Effort) -> Part |
     return improver.own_part(better)
 
 
-def _pruned(improver: Improver, part: Part, first_parts: Sequence[Part]) -> Part:
-    if part in first_parts:
-        return part
-    return improver.own_part(improver.pruned(improver.with_part(improver.trials.arena.as_given, part), BRIEF))
+def _pruned(improver: Improver, part: Part, is_mixed: bool) -> Part:
+    """Against the best mix every part does equally well, so there only a line that never comes into play can go."""
+    profile = improver.with_part(improver.trials.arena.as_given, part)
+    return improver.own_part(improver.pruned(profile, BRIEF, only_idle=is_mixed))
 
 
 class _Table:

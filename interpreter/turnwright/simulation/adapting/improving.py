@@ -193,24 +193,24 @@ class Improver:
                 break
         return standing.wins.total >= 0
 
-    def pruned(self, profile: Profile, effort: Effort) -> Profile:
+    def pruned(self, profile: Profile, effort: Effort, *, only_idle: bool = False) -> Profile:
         """Without each line, and then each condition, that cannot be seen to earn anything."""
         for role in self.roles:
             for line in reversed(profile[role] or ()):
                 for plainer in (None, *map(line.when, _shorter_conditions(line.condition))):
                     simpler, book = Edit((role,), Replace(line, plainer))(profile), self.trials.arena.book
                     may = book.is_fair(plainer) if plainer else not self._is_last_resort(line)
-                    if may and self._is_no_worse(simpler, profile, effort):
+                    if may and self._is_no_worse(simpler, profile, effort, only_idle):
                         profile = simpler
                         break
         return profile
 
-    def _is_no_worse(self, simpler: Profile, profile: Profile, effort: Effort) -> bool:
+    def _is_no_worse(self, simpler: Profile, profile: Profile, effort: Effort, only_idle: bool) -> bool:
         """A line must earn wins. Where there are hardly any to earn, it is enough to come nearer."""
         for standing in self._duel(simpler, profile, effort.bouts):
             has_wins = standing.winners[self.side] - standing.wins.total >= _FLOOR * standing.fights
             change = standing.wins if has_wins else standing.score
-            if standing.breaks or change.certainty <= -_SURE:
+            if standing.breaks or change.certainty <= -_SURE or (only_idle and standing.score.squares):
                 return False
             if not standing.score.squares or change.certainty >= _PLAUSIBLE:
                 return True
