@@ -39,6 +39,34 @@ def test_an_action_that_the_given_tactics_use_can_be_too_strong_but_not_the_only
     assert "dominant-action" not in messages(playtest(duel(DUEL + JAB + JABBING + "action yawn is deed"), **QUICK))
 
 
+def test_an_action_that_is_only_a_stand_in_is_named_with_what_outdoes_it():
+    mend = "action mend is deed { do { add 1 to hp } }\n"
+    found = playtest(duel(DUEL + JAB + SMASH + mend + "tactics default { try smash(first(foes)) }"), **QUICK)
+    useless = [each.message.split(".")[0] for each in found.findings if each.code == "useless-action"]
+    assert sorted(useless) == [
+        "`jab` is never worth taking here: it is better to take `smash`",
+        "`mend` is never worth taking here: no side gained by it",
+    ]
+
+
+def test_rules_with_no_tactics_yet_have_no_dominant_action():
+    found = playtest(duel(DUEL + JAB), **QUICK | {"fights": 100})
+    assert [each.after.value for each in found.improvements] == [1, 1] and "dominant-action" not in messages(found)
+
+
+def test_fights_that_fail_are_no_stalemate_and_their_error_is_shown():
+    failing = "stat none starts 0\nwhen fight starts { if d2 = 1 { subtract 1 / sum(combatants.none) rounded down "
+    found = playtest(duel(DUEL + JAB + JABBING + failing + "from combatants.hp } }"), **QUICK | {"fights": 200})
+    assert found.as_given.failed.low < 0.5 < found.as_given.failed.high and found.as_given.unfinished.value == 0
+    assert list(messages(found)) == ["failing-fights"] and "error[division-by-zero]" in found.report()
+
+
+def test_a_summoned_side_has_its_wins():
+    dragon = 'when fight starts { summon Dragon(hp = 999, side = "wild") }\n'
+    found = playtest(duel(DUEL + JAB + JABBING + dragon), **QUICK | {"fights": 20})
+    assert found.as_given.wins["wild"].value == 1 and "100% to wild" in messages(found)["no-winner"]
+
+
 def test_going_first_wins_when_one_blow_kills():
     found = playtest(duel(DUEL + JAB.replace("d4", "12") + JABBING), **QUICK)
     for side in found.timing.sides:

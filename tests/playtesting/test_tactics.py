@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.duels import DUEL, FALLING, JAB, JABBING, SMASH, TEAMS, duel
-from turnwright import playtest, simulate
+from support.duels import DUEL, FALLING, JAB, JABBING, SMASH, TEAMS, duel, saved_duel
+from turnwright import TurnwrightError, playtest, simulate
 
 QUICK = {"fights": 400, "seed": 1, "jobs": 1}
 EVEN = pytest.approx(0.5, abs=0.075)  # three standard errors
@@ -87,6 +87,25 @@ def test_random_play_is_improved_from_the_default_lines():
     found = improved(DUEL + JAB + JABBING, people)
     # Random play passes half of its turns.
     assert lines_of(found) == ["try jab(first(foes))"] and found.before.high < 0.3 and found.after.value == EVEN
+    assert found.tactics[0].added == ("try jab(first(foes))",) and found.key_line is None
+    assert simulate(duel(DUEL + JAB + JABBING, people), adapt=True, **QUICK).win_rates["east"].value == EVEN
+
+
+def test_long_tactics_keep_their_last_line():
+    spells = "".join(f"action spell{n} {{ requires hp > 99 }}\n" for n in range(20))
+    lines = "".join(f"try spell{n}\n" for n in range(20))
+    aim = "action aim { limit 1 per fight\ndo { subtract 5 from foes.hp } }\n"
+    found = improved(DUEL + JAB + spells + aim + f"tactics default {{\n{lines}try jab(first(foes))\n}}")
+    assert lines_of(found) == ["try aim", "try jab(first(foes))"]
+
+
+@pytest.mark.parametrize("name", ["foes", "side"])
+def test_a_line_that_a_house_rule_would_give_another_meaning_is_refused(tmp_path, name):
+    path = saved_duel(tmp_path, DUEL + JAB + "tactics default { try jab(first(foes where it.side != side)) }")
+    (tmp_path / "house.rules").write_text(f'language 1\nruleset "H" extends duel\nstat {name} starts "x"', "utf-8")
+    path.write_text(path.read_text("utf-8").replace("duel.rules", "house.rules"), "utf-8")
+    with pytest.raises(TurnwrightError, match="gives one of its names a new meaning"):
+        playtest(path, **QUICK)
 
 
 GUESSING = """stat guard starts d2, known to me
@@ -104,6 +123,13 @@ def test_tactics_that_peek_are_named_and_the_found_ones_do_not():
     assert not any("opening" in line or "it.guard" in line or "foes.guard" in line for line in lines_of(east))
     # A guess lands half as often as the blows of the foe, who still peeks.
     assert east.after.high < 0.3 and "reads-a-secret" in [each.code for each in found.findings]
+
+
+def test_a_group_that_spans_sides_does_not_share_their_secrets():
+    body = GUESSING.replace("known to me", "known to side").replace("first(foes).", "last(group.members).")
+    found = improved(DUEL + body, "[{name: Ann, side: east, group: G}, {name: Ben, side: west, group: G}]")
+    # Ben is the last of the group, so only Ann can peek. Without that, both guess.
+    assert found.secret_lines == ("try thrust(first(foes), opening)",) and found.after.value == EVEN
 
 
 @pytest.mark.parametrize(("audience", "is_read"), [("me", True), ("gm", False)])

@@ -45,6 +45,12 @@ def test_a_target_finds_the_value_even_between_those_swept(values):
     assert found.target.value == 15 and "For east to win 75%, use east.luck=15" in found.verdict[0]
 
 
+def test_a_target_tries_no_value_that_the_rules_do_not_allow():
+    body = LOTTERY.replace("stat luck starts", "stat luck in [0, 4, 10, 20], starts")
+    found = sweep(duel(body), "east.luck", [4, 20], 400, target=("east", 0.75), **QUICK)
+    assert found.values == (4, 20) and found.target.between == (4, 20)
+
+
 def test_a_target_out_of_reach_names_the_nearest():
     found = aimed([2, 4, 6], 0.75)
     assert (found.target.value, found.target.nearest, found.target.between) == (None, 6, None)

@@ -38,16 +38,19 @@ class ExploitReport(Record):
 
 @dataclass(frozen=True)
 class Odds(Record):
-    """`unfinished` are the fights that failed, or were given up for their length."""
+    """`unfinished` fights were given up for their length. `error` is that of the first which `failed`."""
 
     wins: dict[str, Estimate]
     draws: Estimate
     unfinished: Estimate
+    failed: Estimate
+    error: str | None
+    turns: float  # in an average fight
 
 
 @dataclass(frozen=True)
 class KeyLine(Record):
-    """`new_action` is what it tries, if the given tactics never do."""
+    """`new_action` is what it tries, if the given tactics try only other actions."""
 
     line: str
     is_added: bool
@@ -74,22 +77,23 @@ class Improvement(Record):
 
 @dataclass(frozen=True)
 class BestPlay(Record):
-    """Where the sides' answers to one another ended."""
+    """Where the sides' counters to one another ended."""
 
     settling: Settling
     odds: Odds
     tactics: tuple[FoundTactics, ...]
-    answers: int
+    counters: int
 
 
-Use = Literal["used", "sometimes", "never"]
+Use = Literal["used", "sometimes", "stand-in", "never"]
 
 
 @dataclass(frozen=True)
 class ActionWorth(Record):
     """What a side loses if it may not take an action, and adapts.
 
-    Its `use` is `sometimes` if only other tactics than the side's best had it. Such an action is worth nothing here.
+    Only one that the side's best tactics have is `used`, and has a worth. It is used `sometimes` if tactics that were
+    found earlier had it, and is a `stand-in` if the side took it only when another action was forbidden.
     """
 
     action: str
@@ -102,12 +106,16 @@ class ActionWorth(Record):
 
 @dataclass(frozen=True)
 class SideWorth(Record):
-    """`against` says whose tactics the side faced, since against the best it may have too few wins to lose."""
+    """`against` says whose tactics the side faced, since against the best it may have too few wins to lose.
+
+    It has a `counter` if forbidding actions led to clearly better tactics than any that had been found.
+    """
 
     side: str
     against: Literal["best", "given"]
     win_rate: Estimate
     actions: tuple[ActionWorth, ...]
+    counter: tuple[FoundTactics, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,11 @@ def win_rate(standing: Standing, side: str) -> Estimate:
 
 
 def odds(standing: Standing, sides: list[str]) -> Odds:
-    rest = (standing.winners[None] - standing.unfinished, standing.unfinished)
-    draws, unfinished = (intervals.rate(each, standing.fights) for each in rest)
-    return Odds({side: win_rate(standing, side) for side in sides}, draws, unfinished)
+    """A side that only a summons brings is there if it ever won."""
+    wins = {side: win_rate(standing, side) for side in (*sides, *sorted(filter(None, standing.winners)))}
+    rest = (standing.winners[None] - standing.cut_off - standing.failed, standing.cut_off, standing.failed)
+    draws, unfinished, failed = (intervals.rate(each, standing.fights) for each in rest)
+    return Odds(wins, draws, unfinished, failed, standing.error, standing.turns / standing.fights)
 
 
 def gain(standing: Standing, sign: int = 1) -> Change:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from turnwright.playtesting.data import ActionWorth, BestPlay, Finding, Improvement, Odds, PlaytestData, SideWorth
 from turnwright.simulation.reports.formatting import whole_percent as percent
-from turnwright_dsl.spelling import in_words, listing
+from turnwright_dsl.spelling import counted, in_words, listing
 
 # As shares of the fights.
 _WORTH_SAYING, _LARGE_GAIN, _NEARLY_ALL, _ONE_SIDED, _STALLED = 0.05, 0.25, 0.9, 0.8, 0.2
@@ -20,27 +20,44 @@ def summary(data: PlaytestData) -> list[str]:
         sides = in_words(each.side for each in data.improvements)
         sentences.append(f"No better tactics were found for {sides}.")
     is_told = any(each.code in ("stalemate", "one-sided") for each in _about_best_play(data))
-    if (best := data.best_play) and best.tactics and not is_told:
-        sentences.append(_best_odds(best))
+    if data.best_play and not is_told:
+        sentences.append(_best_odds(data, data.best_play))
+    elif data.as_given and not data.best_play and _can_be_won(data):
+        sentences.append(f"As given, {described(data.as_given)}.")
     return sentences + (["No exploit was found."] if data.exploits == () else [])
 
 
 def findings(data: PlaytestData) -> Iterator[Finding]:
     for exploit in data.exploits or ():
         yield Finding("exploit", f"There is an exploit: {exploit.message}. To stop it, {exploit.advice}.")
-    if not _can_be_won(data) and not data.interrupted:
-        who = data.side or "nobody"
-        text = f"{who} never won" if data.side else "nobody ever won"
-        advice = (
-            "If a side should be able to, see that a rule can `finish` the fight, and that `stop_after` leaves time."
-        )
-        yield Finding("no-winner", f"Whatever was tried, {text}, so no tactics or actions could be judged. {advice}")
+    if odds := failing_odds(data):
+        tactics = "given" if odds is data.as_given else "best"
+        text = f"With the {tactics} tactics, the rules fail in {percent(odds.failed.value)} of fights."
+        yield Finding("failing-fights", f"{text} Mend the error below first, since those count as nobody's win.")
+    if data.as_given and not _can_be_won(data) and not data.interrupted:
+        yield _no_winner(data, data.as_given)
     yield from _dominant_actions(data)
     for each in data.improvements:
         yield from _about_tactics(each)
     yield from _about_best_play(data)
     yield from _never_worth_taking(data)
     yield from _about_timing(data)
+
+
+def failing_odds(data: PlaytestData) -> Odds | None:
+    return next((each for each in (data.as_given, data.best_play and data.best_play.odds) if each and each.error), None)
+
+
+def _no_winner(data: PlaytestData, as_given: Odds) -> Finding:
+    text = f"{data.side} never won" if data.side else "no side of the encounter ever won"
+    if any(each.value for each in as_given.wins.values()):
+        advice = f"As given, {described(as_given)}, so weaken the winners."
+    elif as_given.unfinished.value:
+        text += f" within {data.most_turns:,} turns"
+        advice = "See that a rule can `finish` the fight. If fights take longer, write `tactics default` that end them."
+    else:
+        advice = "See that a rule can `finish` the fight with a winner, and that `stop_after` leaves time."
+    return Finding("no-winner", f"Whatever was tried, {text}, so no tactics or actions could be judged. {advice}")
 
 
 def _can_be_won(data: PlaytestData) -> bool:
@@ -50,7 +67,7 @@ def _can_be_won(data: PlaytestData) -> bool:
 def described(odds: Odds) -> str:
     (side, rate), *others = odds.wins.items()
     shares = [f"{percent(rate.value)} of fights go to {side}", *(f"{percent(it.value)} to {who}" for who, it in others)]
-    rest = (("are drawn", odds.draws.value), ("do not end", odds.unfinished.value))
+    rest = (("are drawn", odds.draws.value), ("do not end", odds.unfinished.value), ("fail", odds.failed.value))
     return in_words([*shares, *(f"{percent(share)} {how}" for how, share in rest if share >= 0.01)])
 
 
@@ -61,7 +78,7 @@ def _about_tactics(found: Improvement) -> Iterator[Finding]:
         advice = "Rewrite that, or a simulation shows what no player could do."
         yield Finding("reads-a-secret", f"{text}. They win {before}, and the best fair ones win {after}. {advice}")
     elif found.tactics:
-        text = f"Better tactics raise the wins of {side} from {before} to {after}."
+        text = f"Better tactics raise the wins of {side} from {before} to {after}, if the others play as given."
         if key and key.win_rate.value - found.before.value >= found.gain.value / 2:
             text += (
                 f" Just {'adding' if key.is_added else 'dropping'} `{key.line}` gives {percent(key.win_rate.value)}."
@@ -97,35 +114,47 @@ def _all_that_matters(worth: SideWorth) -> ActionWorth | None:
     return missed[0] if missed[0].loss.value >= max(_LARGE_GAIN, _MOST_OF_IT * worth.win_rate.value) else None
 
 
-def _best_odds(best: BestPlay) -> str:
-    if best.settling == "unsettled":
-        return f"With the best tactics found, {described(best.odds)}, though the sides were still finding answers."
-    return f"When all play well, {described(best.odds)}."
+def _best_odds(data: PlaytestData, best: BestPlay) -> str:
+    if best.settling != "unsettled":
+        return f"When all play well, {described(best.odds)}."
+    late = [f"one wins {percent(each.win_rate.value)} for {each.side}" for each in data.worth if each.counter]
+    doubt = "But the sides were still finding counters to one another" + (f", and {in_words(late)}" if late else "")
+    return f"With the best tactics found, {described(best.odds)}. {doubt}, so those odds are not settled."
 
 
 def _about_best_play(data: PlaytestData) -> Iterator[Finding]:
     if (best := data.best_play) is None:
         return
-    odds, text = best.odds, _best_odds(best)
+    odds, text = best.odds, _best_odds(data, best)
     leader = max(odds.wins, key=lambda side: odds.wins[side].value)
     if odds.draws.value + odds.unfinished.value >= _STALLED:
-        yield Finding("stalemate", f"{text} Limit whatever lets a side hold out, or add a rule that forces an end.")
+        advice = "Limit whatever lets a side hold out, or add a rule that forces an end."
+        is_mostly_draws = odds.draws.value > odds.unfinished.value
+        yield Finding("stalemate", f"{text} {'Add a rule that decides a draw.' if is_mostly_draws else advice}")
     elif odds.wins[leader].value >= _ONE_SIDED and len(odds.wins) > 1:
         how = "`simulate` with `--adapt`, `--sweep` and `--target` finds by how much"
         yield Finding("one-sided", f"{text} If it should be closer, weaken {leader}: {how}.")
     if best.settling == "circle":
-        text = "The best tactics go round in a circle: each has an answer that beats it, so the sides must mix them."
+        text = "The best tactics go round in a circle: each has a counter that beats it, so the sides must mix them."
         yield Finding("circle", f"{text} That keeps players guessing, and needs no mending.")
 
 
 def _never_worth_taking(data: PlaytestData) -> Iterator[Finding]:
     uses = [each for worth in data.worth for each in worth.actions]
-    useful = {each.action for each in uses if each.use != "never"}
-    names = list(dict.fromkeys(each.action for each in uses if each.action not in useful))
-    if names and not data.interrupted:
+    used = {each.action for each in uses if each.use == "used"}
+    rare = {each.action for each in uses if each.use == "sometimes"} - used
+    unused = {each.action: each for each in uses if each.action not in used | rare}
+    by_rivals: dict[tuple[str, ...], list[str]] = {}
+    for name, each in unused.items():
+        by_rivals.setdefault(tuple(rival for rival in each.rivals if rival in used), []).append(name)
+    for rivals, names in () if data.interrupted else by_rivals.items():
         subject, them = ("is", "it") if len(names) == 1 else ("are", "them")
-        text = f"{in_words(f'`{each}`' for each in names)} {subject} never worth taking here: no side gained by {them}."
+        cause = f"it is better to take {listing(rivals)}" if rivals else f"no side gained by {them}"
+        text = f"{listing(names, 'and')} {subject} never worth taking here: {cause}."
         yield Finding("useless-action", f"{text} Unless meant for other fights, make {them} cheaper or stronger.")
+    if rare and not data.interrupted:
+        text = f"No side's best tactics use {listing(sorted(rare))}, though some that were found on the way did."
+        yield Finding("rare-action", f"{text} To have more of that, make it a little cheaper or stronger.")
 
 
 def _about_timing(data: PlaytestData) -> Iterator[Finding]:
@@ -133,7 +162,9 @@ def _about_timing(data: PlaytestData) -> Iterator[Finding]:
     keenest = max(sides, key=lambda each: each.going_first.value, default=None)
     if keenest and keenest.going_first.significant and keenest.going_first.value >= _LARGE_SWING:
         old, new = keenest.win_rate.value, keenest.win_rate.value + keenest.going_first.value
-        advice = "If the order should count for less, make fights last longer."
+        odds = data.best_play.odds if data.best_play and data.timing and data.timing.under == "best" else data.as_given
+        length = f" than their {counted(round(odds.turns), 'turn')}" if odds else ""
+        advice = f"If it should count for less, keep a side from going all at once, or make fights longer{length}."
         text = (
             f"Going first counts for much: it raises the wins of {keenest.side} from {percent(old)} to {percent(new)}."
         )

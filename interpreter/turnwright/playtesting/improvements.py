@@ -24,7 +24,8 @@ def measure_improvement(improver: Improver, best: Profile) -> Improvement:
     key_line = None
     if key and alone[0].wins.total > 0:
         line, is_added = key[0], key[0] in (line for lines in improver.own_part(best) for line in lines or ())
-        is_new = line.action and all(each.action != line.action for each in improver.given)
+        tried = {each.action for each in improver.given if each.action}
+        is_new = line.action and tried and line.action not in tried
         key_line = KeyLine(str(line), is_added, line.name if is_new else None, figures.win_rate(alone[0], side))
     tactics = found_rules(arena, unmixed(arena, best)).tactics
     return Improvement(side, rate, figures.win_rate(after, side), gain, tactics, key_line, secret_lines)
@@ -34,7 +35,7 @@ def _key_edit(improver: Improver, best: Profile) -> tuple[Line, Profile] | tuple
     """The line, and the given tactics with only that changed."""
     start = improver.spelt_out(improver.trials.arena.as_given)
     singles = {line: edit(start) for line, edit in _single_edits(improver, start, best)}
-    if not singles:
+    if not singles or improver.is_partly_random:
         return ()
     _, *standings = improver.trials.race([start, *singles.values()], improver.side, _PICKING_FIGHTS)
     totals = (float("-inf") if each.breaks else each.score.total for each in standings)

@@ -3,14 +3,19 @@
 from collections.abc import Iterator
 
 from turnwright.playtesting.data import ActionWorth, BestPlay, ExploitReport, Improvement, PlaytestData, SideWorth
-from turnwright.playtesting.findings import described, summary
+from turnwright.playtesting.findings import described, failing_odds, summary
 from turnwright.simulation.data import Change
-from turnwright.simulation.reports.formatting import interval, percent, points
+from turnwright.simulation.reports.formatting import interval, percent, points, whole_percent
 from turnwright.simulation.reports.parts import Bar, Column, ReportPart, ReportTable, Section, Verbatim
 from turnwright.simulation.reports.sections import tactics_parts
 from turnwright_dsl.spelling import counted, in_words, listing
 
 _INTERVAL = "99% interval"
+_LESSER_USES = {
+    "sometimes": "Only in weaker tactics, or against other play",
+    "stand-in": "Only when something better is forbidden",
+    "never": "Of no use that was found",
+}
 _AGAINST = {"best": "the best tactics of the others", "given": "the given tactics of the others"}
 
 
@@ -19,8 +24,9 @@ def playtest_sections(data: PlaytestData) -> list[Section]:
     sections = [
         Section(f"Playtest of {data.title}", sentences[:-1]),
         *(Section(f"Exploit: {in_words(each.actions)}", [*_exploit(each)]) for each in data.exploits or ()),
+        Section("Fights that fail", [Verbatim(odds.error or "")] if (odds := failing_odds(data)) else []),
         Section("Better tactics, against the given ones", [*_improvements(data.improvements)]),
-        Section("When the sides answer one another", [*_best_play(data.best_play)] if data.best_play else []),
+        Section("When the sides counter one another", [*_best_play(data, data.best_play)] if data.best_play else []),
         Section("What each action is worth", [*_worth(data)]),
         Section("What timing is worth", [*_timing(data)]),
         Section("How this was measured", [*_method(data)]),
@@ -41,7 +47,7 @@ def _exploit(exploit: ExploitReport) -> Iterator[ReportPart]:
 
 def _change_columns(heading: str, changes: list[Change]) -> list[Column]:
     return [
-        Column(heading, [points(each.value) + ("" if each.significant else " (noise)") for each in changes]),
+        Column(heading, [points(each.value) + ("" if each.significant else " (unsure)") for each in changes]),
         Column(_INTERVAL, [interval(each, points) for each in changes]),
     ]
 
@@ -58,18 +64,22 @@ def _improvements(found: tuple[Improvement, ...]) -> Iterator[ReportPart]:
         Column("", [Bar(each.after, number) for number, each in enumerate(found)], "left"),
     )
     if tactics := [tactics for each in found for tactics in each.tactics]:
-        yield "A line is dropped if it lost fights, or earned nothing against these foes. `--write` saves the tactics."
+        yield "A line is dropped if it lost fights, or earned nothing against these foes."
         yield from tactics_parts(tactics)
 
 
-def _best_play(best: BestPlay) -> Iterator[ReportPart]:
-    if best.tactics:
-        ending = "the search ended" if best.settling == "unsettled" else "no side had a better one"
-        opening = f"After {counted(best.answers, 'more answer')}, {ending}."
-        yield f"{opening} With these tactics, {described(best.odds)}."
-        if any(each.share < 1 for each in best.tactics):
-            yield "They go round in a circle: each has an answer that beats it, so a side does best to mix them."
-        yield from tactics_parts(best.tactics)
+def _best_play(data: PlaytestData, best: BestPlay) -> Iterator[ReportPart]:
+    is_as_above = best.tactics == tuple(tactics for each in data.improvements for tactics in each.tactics)
+    which = "these tactics" if not is_as_above else "the tactics above" if best.tactics else "the given tactics"
+    if best.settling == "unsettled":
+        yield "The sides were still finding counters when the search ended. More `--fights` may settle it."
+    else:
+        yield f"No side found a counter to {which}."
+    yield f"With {which}, {described(best.odds)}. A fight takes about {counted(round(best.odds.turns), 'turn')}."
+    if any(each.share < 1 for each in best.tactics):
+        yield "They go round in a circle: each has a counter that beats it, so a side does best to mix them."
+    if not is_as_above:
+        yield from (*tactics_parts(best.tactics), "Anyone else plays as given. `--write` saves these tactics.")
 
 
 def _worth(data: PlaytestData) -> Iterator[ReportPart]:
@@ -82,7 +92,9 @@ def _worth(data: PlaytestData) -> Iterator[ReportPart]:
 
 
 def _side_worth(worth: SideWorth) -> Iterator[ReportPart]:
-    yield f"The best answer of {worth.side} to {_AGAINST[worth.against]} wins {percent(worth.win_rate.value)}."
+    opening = f"Against {_AGAINST[worth.against]}, {whole_percent(worth.win_rate.value)} of fights go to {worth.side}"
+    yield opening + (", with this counter, which was found only now:" if worth.counter else ".")
+    yield from tactics_parts(worth.counter)
     if used := [each for each in worth.actions if each.use == "used"]:
         yield ReportTable(
             Column("", [each.action for each in used], "left"),
@@ -94,7 +106,7 @@ def _side_worth(worth: SideWorth) -> Iterator[ReportPart]:
                 else []
             ),
         )
-    for use, words in (("sometimes", "Of use only in other tactics"), ("never", "Of no use that was found")):
+    for use, words in _LESSER_USES.items():
         if names := [each.action for each in worth.actions if each.use == use]:
             yield f"{words}: {', '.join(f'`{each}`' for each in names)}."
 
@@ -105,7 +117,7 @@ def _has_stand_in(worth: ActionWorth) -> bool:
 
 def _timing(data: PlaytestData) -> Iterator[ReportPart]:
     if data.timing and not data.timing.sides:
-        yield "It cannot be measured, since these rules have no turns that could be handed out at the start."
+        yield "It cannot be measured, since no turns can be handed out as a fight starts under these rules."
     elif data.timing:
         sides = data.timing.sides
         yield f"With the {data.timing.under} tactics, in points of win rate:"
@@ -115,7 +127,7 @@ def _timing(data: PlaytestData) -> Iterator[ReportPart]:
             *_change_columns("if all go first", [each.going_first for each in sides]),
             *_change_columns("one more turn", [each.one_more_turn for each in sides]),
         )
-        yield "The extra turn is one member's, at the very start, and costs whatever the rules charge for a turn."
+        yield "To go first, a whole side acts before anyone else. One more turn is one member's, at the start."
 
 
 def _method(data: PlaytestData) -> Iterator[ReportPart]:
@@ -123,9 +135,11 @@ def _method(data: PlaytestData) -> Iterator[ReportPart]:
     fewer = "" if data.side else ", or half as many for actions and timing"
     fewer = ", or fewer after the interruption" if data.interrupted else fewer
     yield f"Each figure is from {counted(data.fights, 'fight')} that the search never saw{fewer}."
+    if data.worth or data.timing:
+        yield "So one rate may differ by a few points between tables. A change marked unsure may be chance alone."
     if data.had_scripts:
         yield "The encounter's scripts, answers and fixed rolls were left aside."
     every = [data.as_given, data.best_play and data.best_play.odds]
     if any(odds and odds.unfinished.value for odds in every):
-        yield f"A fight that failed, or had not ended after {data.most_turns:,} turns, counts as nobody's win."
+        yield f"A fight that had not ended after {data.most_turns:,} turns counts as nobody's win."
     yield "A search can miss things: it shows what a player can do, and never that nothing more can be done."

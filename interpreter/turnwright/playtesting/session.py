@@ -9,15 +9,15 @@ from statistics import mode
 from turnwright.combat.encounter import Encounter, load_encounter
 from turnwright.engine.runtime.values import plain
 from turnwright.playtesting import figures
-from turnwright.playtesting.data import BestPlay, Timing
+from turnwright.playtesting.data import BestPlay, SideWorth, Timing
 from turnwright.playtesting.exploits import exploits_of, rules_name, without_repeats
 from turnwright.playtesting.improvements import measure_improvement
 from turnwright.playtesting.results import Playtest
 from turnwright.playtesting.timing import measure_timing
 from turnwright.playtesting.worth import measure_worth
 from turnwright.rules import FileName
-from turnwright.simulation.adapting.answering import answer_in_turn
 from turnwright.simulation.adapting.arena import Arena, Mix, Profile, Standing
+from turnwright.simulation.adapting.countering import counter_in_turn
 from turnwright.simulation.adapting.improving import BRISK, THOROUGH, Improver
 from turnwright.simulation.adapting.trials import USUAL_FIGHTS, Trials
 from turnwright.simulation.adapting.writing import found_rules, unmixed
@@ -101,7 +101,7 @@ class _Session:
             self._measure_improvement(improver, improver.improve(arena.as_given, THOROUGH))
         if self.report.side or not any(each.after.value for each in self.report.improvements):
             return
-        mix, standing = self._let_them_answer()
+        mix, standing = self._let_them_counter()
         self._measure_worth(mix, standing)
         self._begin("Measuring timing")
         is_even = _FEWEST_WINS <= max(standing.winners[each] for each in self._sides) / standing.fights <= _EVEN_ENOUGH
@@ -128,11 +128,13 @@ class _Session:
             profile = improver.with_part(profile, improver.own_part(self._bests[improver.side]))
         return profile
 
-    def _let_them_answer(self) -> tuple[Mix, Standing]:
+    def _let_them_counter(self) -> tuple[Mix, Standing]:
         parts = [[each.fair_start, each.own_part(self._bests[each.side])] for each in self._improvers]
-        exchange = answer_in_turn(self._improvers, parts, BRISK, lambda side: self._begin(f"Answering for {side}"))
-        [standing], found = self.trials.measure([self._arena.as_given], ""), found_rules(self._arena, exchange.mix)
-        best = BestPlay(exchange.settling, figures.odds(standing, self._sides), found.tactics, exchange.answers)
+        exchange = counter_in_turn(self._improvers, parts, BRISK, lambda side: self._begin(f"Countering for {side}"))
+        [standing] = self.trials.measure([self._arena.as_given], "")
+        is_as_before = exchange.mix == unmixed(self._arena, self._all_bests())
+        found = self.report.found if is_as_before else found_rules(self._arena, exchange.mix, "best")
+        best = BestPlay(exchange.settling, figures.odds(standing, self._sides), found.tactics, exchange.counters)
         self.report = replace(self.report, best_play=best, found=found)
         return exchange.mix, standing
 
@@ -141,21 +143,24 @@ class _Session:
             self._begin(f"Forbidding each action to {improver.side}")
             if standing.winners[improver.side] >= _FEWEST_WINS * standing.fights:
                 self.trials.face(mix)
-                worth = measure_worth(improver, mode(mix[number]), "best")
-                # Forbidding an action can lead the search to a better answer than any that it had.
-                if (best := self.report.best_play) and worth.win_rate.low > best.odds.wins[
-                    improver.side
-                ].high + _NOTABLE:
-                    self.report = replace(self.report, best_play=replace(best, settling="unsettled"))
+                worth = self._with_any_counter(*measure_worth(improver, mode(mix[number]), "best"))
             elif improvement.after.value >= _FEWEST_WINS:
                 self.trials.face(())
-                worth = measure_worth(improver, improver.own_part(self._bests[improver.side]), "given")
+                worth, _ = measure_worth(improver, improver.own_part(self._bests[improver.side]), "given")
             else:
                 continue
             self.report = replace(self.report, worth=(*self.report.worth, worth))
         seen = {key for each in self._improvers for key in each.actions}
         unseen = (each.name for each in self._arena.picklable.rules.checked.actions.values() if each.key not in seen)
         self.report = replace(self.report, never_legal=tuple(unseen))
+
+    def _with_any_counter(self, worth: SideWorth, profile: Profile) -> SideWorth:
+        """Forbidding an action can lead the search to better tactics than any that it had."""
+        best = self.report.best_play
+        if best is None or worth.win_rate.low <= best.odds.wins[worth.side].high + _NOTABLE:
+            return worth
+        self.report = replace(self.report, best_play=replace(best, settling="unsettled"))
+        return replace(worth, counter=found_rules(self._arena, unmixed(self._arena, profile), "counter of").tactics)
 
     def interrupted(self) -> Playtest:
         """The best lines so far are measured in haste, in this process."""

@@ -53,7 +53,10 @@ def measure_timing(trials: Trials) -> tuple[SideTiming, ...]:
     [usual], found = trials.measure([arena.as_given], "", fights=trials.fewer_fights), []
     for side in arena.file.sides:
         first, more = measure(side, early), measure(side, extra)
-        if max(first.unfinished, more.unfinished) > usual.unfinished + usual.fights // 10:
+        if (
+            max(first.failed + first.cut_off, more.failed + more.cut_off)
+            > usual.failed + usual.cut_off + usual.fights // 10
+        ):
             return ()
         changes = (figures.difference(usual, each, side) for each in (first, more))
         found.append(SideTiming(side, figures.win_rate(usual, side), *changes))

@@ -100,7 +100,7 @@ class FoundRules(Record):
     text: str = ""
 
 
-# How the sides' answers to one another ended. In a circle, each of some tactics beats another, so the sides mix them.
+# How the sides' counters to one another ended. In a circle, each of some tactics beats another, so the sides mix them.
 Settling: TypeAlias = Literal["settled", "circle", "unsettled"]
 
 

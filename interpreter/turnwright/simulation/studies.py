@@ -134,14 +134,16 @@ def _sweep_for(study: "_Study", what: str, tried: list[object], side_name: str, 
     def rates_in(values: list[Any], result: Sweep) -> dict[Any, Estimate]:
         return {value: each.win_rates[side] for value, each in zip(values, result.summaries, strict=True)}
 
-    def rate_at(value: int) -> float:
-        labelled = [(setting_text(what, value), swept_encounter(study.base, what, value))]
-        return study.run(labelled, (), _only_summary).win_rates[side].value
+    def rate_at(value: int) -> float | None:
+        try:
+            (changed := swept_encounter(study.base, what, value)).check()
+        except TurnwrightError:
+            return None
+        return study.run([(setting_text(what, value), changed)], (), _only_summary).win_rates[side].value
 
     result = _sweep(study, what, numbers)
     rates = {value: rate.value for value, rate in rates_in(numbers, result).items()}
-    option = study.base.rules.checked.options.get(fold(what))
-    if (option is None or option.bounds) and len(numbers) < MOST_VALUES:
+    if len(numbers) < MOST_VALUES:
         try:
             between = values_between(rates, wanted, rate_at)[len(numbers) - MOST_VALUES :]
         except SimulationInterrupted:

@@ -11,15 +11,18 @@ from turnwright.simulation.intervals import Estimate
 Number = int | Fraction
 
 
-def values_between(rates: Mapping[Number, float], wanted: float, rate_at: Callable[[int], float]) -> list[int]:
-    """The whole numbers that halving tries, where the rate first passes the wanted one between two swept values."""
+def values_between(rates: Mapping[Number, float], wanted: float, rate_at: Callable[[int], float | None]) -> list[int]:
+    """The whole numbers that halving tries, where the rate first passes the wanted one between two swept values.
+
+    It stops at one that the rules do not allow, which has no rate.
+    """
     tried: list[int] = []
     if crossing := _crossing(rates, wanted):
         low, high = crossing
         is_rising = rates[low] < rates[high]
-        while low < (middle := int((low + high) // 2)) < high:
+        while low < (middle := int((low + high) // 2)) < high and (rate := rate_at(middle)) is not None:
             tried.append(middle)
-            low, high = (middle, high) if (rate_at(middle) < wanted) == is_rising else (low, middle)
+            low, high = (middle, high) if (rate < wanted) == is_rising else (low, middle)
     return tried
 
 

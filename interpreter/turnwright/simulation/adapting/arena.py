@@ -18,7 +18,7 @@ from turnwright.engine.state.fight import Fight, Host
 from turnwright.engine.state.program import DEFAULT_TACTICS, Mode
 from turnwright.engine.state.setup import Lineup
 from turnwright.rules import Rules
-from turnwright.simulation.adapting.lines import LineBook, Lines, lines_of
+from turnwright.simulation.adapting.lines import LineBook, Lines, check_restatable, lines_of
 from turnwright.simulation.batches import times_a_status
 from turnwright.simulation.pickling import PicklableRules
 from turnwright_dsl.diagnostics import TurnwrightError
@@ -43,6 +43,15 @@ class Role(NamedTuple):
     tactics: str
     members: tuple[str, ...]
 
+    @property
+    def is_random(self) -> bool:
+        return self.tactics == RANDOM
+
+    @property
+    def first_tactics(self) -> str:
+        """Where a search starts. No lines can stand for `random`, so the default ones take its place."""
+        return DEFAULT_TACTICS if self.is_random else self.tactics
+
 
 class Sums(NamedTuple):
     """Of some differences, seed by seed."""
@@ -64,9 +73,12 @@ class Standing:
     """How a profile did. `wins` and `score` are one side's, less those of the first profile of the trial."""
 
     fights: int
-    work: int  # in turns
+    work: int  # in turns, with some for setting up
+    turns: int
     winners: Counter[str | None]
-    unfinished: int  # fights that failed or were cut off
+    cut_off: int
+    failed: int
+    error: str | None  # of the first that failed
     wins: Sums
     score: Sums
     breaks: bool  # it failed in a fight that the first profile did not, so its sums mean nothing
@@ -75,8 +87,11 @@ class Standing:
         return Standing(
             self.fights + other.fights,
             self.work + other.work,
+            self.turns + other.turns,
             self.winners + other.winners,
-            self.unfinished + other.unfinished,
+            self.cut_off + other.cut_off,
+            self.failed + other.failed,
+            self.error or other.error,
             self.wins.plus(other.wins),
             self.score.plus(other.score),
             self.breaks or other.breaks,
@@ -104,6 +119,8 @@ class Arena:
             role = sides[fold(each.side or each.name.value)], tactics_key(ruleset, each.tactics)
             members.setdefault(role, []).append(each.name.value)
         roles = tuple(Role(*key, tuple(names)) for key, names in members.items())
+        for key in dict.fromkeys(each.first_tactics for each in roles):
+            check_restatable(ruleset, key)
         return _timed(Arena(PicklableRules(encounter.rules), file, roles, ruleset.limits.turns))
 
     @property
@@ -118,13 +135,14 @@ class Arena:
         return [number for number, role in enumerate(self.roles) if role.side == side]
 
     def given_lines(self, role: int) -> Lines:
-        """No lines can stand for `random`, so the default ones take its place."""
-        key = self.roles[role].tactics
-        return lines_of(self.picklable.rules.checked, DEFAULT_TACTICS if key == RANDOM else key)
+        return lines_of(self.picklable.rules.checked, self.roles[role].tactics)
+
+    def first_lines(self, role: int) -> Lines:
+        return lines_of(self.picklable.rules.checked, self.roles[role].first_tactics)
 
     @property
     def book(self) -> LineBook:
-        is_hosted = times_a_status(self.file) or any(role.tactics == RANDOM for role in self.roles)
+        is_hosted = times_a_status(self.file) or any(role.is_random for role in self.roles)
         rules, mode = self.picklable.rules, Mode(events=False, hosted=is_hosted, open_tactics=True)
         books = _BOOKS.setdefault(rules, {})
         return books.get(mode) or books.setdefault(mode, LineBook(rules.program(mode)))
@@ -158,26 +176,28 @@ class Arena:
         standings = []
         for profile in profiles:
             winners: Counter[str | None] = Counter()
-            unfinished = work = wins = changed = total = squares = 0
-            breaks = False
-            for seed, fight in self._fights(profile, backgrounds.values()):
+            cut_off = failed = work = turns = wins = changed = total = squares = 0
+            breaks, first_error = False, None
+            for seed, fight, error in self._fights(profile, backgrounds.values()):
                 score = None if fight.outcome is None else _score(fight, side)
                 usual = first.setdefault(seed, score)
                 winners[fight.winner.name if fight.winner else None] += 1
-                unfinished, work = unfinished + (fight.outcome in (None, "cut_off")), work + _work(fight)
+                cut_off, failed = cut_off + (fight.outcome == "cut_off"), failed + (fight.outcome is None)
+                work, turns, first_error = work + _work(fight), turns + fight.turns, first_error or error
                 gain, won = (score or 0) - (usual or 0), ((score or 0) >= _WIN) - ((usual or 0) >= _WIN)
                 wins, changed, total, squares = wins + won, changed + abs(won), total + gain, squares + gain * gain
                 breaks |= score is None and usual is not None
                 if breaks and is_race:
                     break
             sums = Sums(wins, changed), Sums(total, squares)
-            standings.append(Standing(len(seeds), work, winners, unfinished, *sums, breaks))
+            text = str(first_error) if first_error else None
+            standings.append(Standing(len(seeds), work, turns, winners, cut_off, failed, text, *sums, breaks))
         return standings
 
-    def _fights(self, profile: Profile, alike: Iterable[list[int]]) -> Iterator[tuple[int, Fight]]:
+    def _fights(self, profile: Profile, alike: Iterable[list[int]]) -> Iterator[tuple[int, Fight, Exception | None]]:
         for seeds in alike:
             player = Player(self, self.keys_for(self.mixed_into(profile, seeds[0])))
-            yield from zip(seeds, map(player.play, seeds), strict=True)
+            yield from ((seed, player.play(seed), player.error) for seed in seeds)
 
 
 class Player:

@@ -1,8 +1,8 @@
-"""Letting the sides answer one another, until none can do better.
+"""Letting the sides counter one another, until none can do better.
 
-A side that answers only the others' latest tactics finds tricks that beat nothing else. So all the tactics found so far
-play one another, each side's best mix of them is worked out, and the next answer is to those mixes. This is the double
-oracle of McMahan, Gordon and Blum (2003).
+A side that counters only the others' latest tactics finds tricks that beat nothing else. So all the tactics found so
+far play one another, each side's best mix of them is worked out, and the next counter is to those mixes. This is the
+double oracle of McMahan, Gordon and Blum (2003).
 """
 
 from collections.abc import Callable, Sequence
@@ -14,11 +14,11 @@ from turnwright.simulation.adapting.arena import Mix, Part, Profile
 from turnwright.simulation.adapting.improving import BRIEF, Effort, Improver
 from turnwright.simulation.data import Settling
 
-_MOST_ANSWERS = 6  # for each side
+_MOST_COUNTERS = 6  # for each side
 _MOST_WORK = 18  # for each side, in multiples of the work of measuring the encounter as given
 _MOST_PAIRINGS = 36
 _PAIRING_FIGHTS, _CHECKED_FIGHTS = 300, 600
-# An answer must gain this share of the fights, and be this many standard errors from nothing.
+# A counter must gain this share of the fights, and be this many standard errors from nothing.
 _LEAST_GAIN, _CERTAINTY = 0.04, 2.3
 _SMALL_REGRET = 0.08  # about the noise between two pairings
 _ROUNDS_OF_SOLVING, _SLOTS = 400, 10
@@ -29,10 +29,10 @@ _Pairing = tuple[int, ...]
 class Exchange(NamedTuple):
     settling: Settling
     mix: Mix
-    answers: int
+    counters: int
 
 
-def answer_in_turn(
+def counter_in_turn(
     improvers: Sequence[Improver],
     parts: Sequence[Sequence[Part]],
     effort: Effort,
@@ -41,16 +41,16 @@ def answer_in_turn(
     """`parts` are those that each side starts with, the best last. The trials are left facing the last mix."""
     trials, table = improvers[0].trials, _Table(improvers, parts)
     most_work = trials.work + _MOST_WORK * len(improvers) * trials.fights * trials.arena.usual_work
-    answers = content = 0  # the second counts the sides in a row that have no answer
+    counters = content = 0  # the second counts the sides in a row that have no counter
     mix = table.best_mix()
-    for number, improver in islice(cycle(enumerate(improvers)), _MOST_ANSWERS * len(improvers)):
+    for number, improver in islice(cycle(enumerate(improvers)), _MOST_COUNTERS * len(improvers)):
         if content == len(improvers) or trials.work > most_work:
             break
         on_turn(improver.side)
         trials.face(mix)
-        if answer := _answer(improver, mix[number], effort):
-            table.add(number, answer)
-            mix, answers, content = table.best_mix(), answers + 1, 0
+        if counter := _counter(improver, mix[number], effort):
+            table.add(number, counter)
+            mix, counters, content = table.best_mix(), counters + 1, 0
         else:
             content += 1
     is_mixed = any(len(set(each)) > 1 for each in mix)
@@ -61,16 +61,16 @@ def answer_in_turn(
         }
         mix = (*mix[:number], tuple(map(pruned.__getitem__, mix[number])), *mix[number + 1 :])
     trials.face(mix)
-    return Exchange("unsettled" if content < len(improvers) else "circle" if is_mixed else "settled", mix, answers)
+    return Exchange("unsettled" if content < len(improvers) else "circle" if is_mixed else "settled", mix, counters)
 
 
-def _answer(improver: Improver, parts: Sequence[Part], effort: Effort) -> Part | None:
+def _counter(improver: Improver, parts: Sequence[Part], effort: Effort) -> Part | None:
     """One that is clearly better than each of the parts that the side now mixes."""
     present = [
         improver.with_part(improver.trials.arena.as_given, each) for each in dict.fromkeys([mode(parts), *parts])
     ]
     better = improver.improve(present[0], effort)
-    if better in map(improver.spelt_out, present):
+    if better in (present if improver.is_partly_random else map(improver.spelt_out, present)):
         return None
     for profile in present:
         _, standing = improver.trials.race([profile, better], improver.side, _CHECKED_FIGHTS)
@@ -112,7 +112,7 @@ class _Table:
         self._measure([each for each in product(*places) if each not in self._rates])
         steady = min(reversed([*product(*places)]), key=lambda each: self._regret(each, places))
         slots = [[each] for each in steady] if self._regret(steady, places) <= _SMALL_REGRET else self._solved(places)
-        if sum(len(set(each)) > 1 for each in slots) == 1:  # Against one way of playing, one answer is enough.
+        if sum(len(set(each)) > 1 for each in slots) == 1:  # Against one way of playing, one counter is enough.
             slots = [[mode(each)] for each in slots]
         return tuple(tuple(parts[place] for place in own) for parts, own in zip(self._parts, slots, strict=True))
 
@@ -138,7 +138,7 @@ class _Table:
         return max(gains)
 
     def _solved(self, places: list[range]) -> list[list[int]]:
-        """By fictitious play: each side keeps answering all that the others have played, and mixes its answers."""
+        """By fictitious play: each side keeps countering all that the others have played, and mixes its counters."""
         pairing = tuple(each[-1] for each in places)
         totals = [dict.fromkeys(reversed(each), 0.0) for each in places]
         played: list[list[int]] = [[] for _ in places]

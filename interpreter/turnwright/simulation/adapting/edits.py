@@ -10,7 +10,6 @@ from turnwright.simulation.adapting.lines import Line, Lines
 from turnwright.simulation.adapting.survey import Topic, Vocabulary, topic_of
 
 _PLAINEST = 3  # lines of each action, which are tried before any other
-_MOST_LINES = 14
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Edit:
 
     def __call__(self, profile: Profile) -> Profile:
         return tuple(
-            self.change(lines)[:_MOST_LINES] if role in self.roles and lines is not None else lines
+            self.change(lines) if role in self.roles and lines is not None else lines
             for role, lines in enumerate(profile)
         )
 

@@ -58,6 +58,11 @@ class Improver:
         return tuple(dict.fromkeys(line for role in self.roles for line in self.trials.arena.given_lines(role)))
 
     @property
+    def is_partly_random(self) -> bool:
+        """Then its play as given is not that of its lines, when they are spelt out."""
+        return any(self.trials.arena.roles[role].is_random for role in self.roles)
+
+    @property
     def actions(self) -> list[str]:
         """The keys of those that the side was ever seen to be able to take."""
         return [key for key, is_answer in self.vocabulary.lines if not is_answer]
@@ -100,7 +105,7 @@ class Improver:
         """With lines for each of the side's roles, of which none reads a secret or tries a forbidden action."""
         part = []
         for role in self.roles:
-            lines = self.trials.arena.given_lines(role) if profile[role] is None else profile[role]
+            lines = self.trials.arena.first_lines(role) if profile[role] is None else profile[role]
             fair = (self._fair(line) for line in lines or () if line.action not in forbidden)
             part.append(tuple(dict.fromkeys([*filter(None, fair), *self._last_resorts(forbidden)])))
         return self.with_part(profile, tuple(part))
@@ -138,7 +143,8 @@ class Improver:
         def is_allowed(edited: Profile) -> bool:
             return all(resorts <= {*lines} and all(map(is_fair, lines)) for lines in self._own_lines(edited))
 
-        returns = [self.spelt_out(self.with_part(best, part), forbidden) for part in self.found]
+        known = (*self.found, *self._parts_to_copy())
+        returns = [self.spelt_out(self.with_part(best, part), forbidden) for part in known]
         failures = 0
         for _ in range(effort.races):
             edits = proposer.propose(best, effort.edits, is_allowed)
@@ -156,6 +162,17 @@ class Improver:
             self.found.append(self.own_part(best))
         return best
 
+    def _parts_to_copy(self) -> Iterator[Part]:
+        """What the other sides were found to do well by may serve this one too."""
+        arena = self.trials.arena
+        theirs = (
+            part
+            for side, parts in zip(arena.file.sides, arena.mix, strict=False)
+            if side != self.side
+            for part in parts
+        )
+        return ((lines,) * len(self.roles) for part in theirs for lines in part if lines)
+
     def _own_lines(self, profile: Profile) -> list[Lines]:
         return [profile[role] or () for role in self.roles]
 
@@ -171,9 +188,9 @@ class Improver:
             _, *standings = self.trials.race([best, *running], self.side, fights)
             for rival, standing in zip(running, standings, strict=True):
                 totals[rival] = totals[rival].plus(standing) if rival in totals else standing
-            # One that has changed nothing so far would crowd out those that might.
-            running = [each for each in running if not totals[each].breaks and totals[each].score.squares]
-            running.sort(key=lambda each: -totals[each].score.total)
+            running = [each for each in running if not totals[each].breaks]
+            # One that has changed nothing so far must not crowd out those that might.
+            running.sort(key=lambda each: (not totals[each].score.squares, -totals[each].score.total))
             win_rate = totals[running[0]].winners[self.side] / totals[running[0]].fights if running else 0.0
         return [each for each in running + outrun if totals[each].score.total > 0], win_rate
 

@@ -9,11 +9,14 @@ from turnwright.engine.compile.compiler import compile_line
 from turnwright.engine.state.program import DEFAULT_TACTICS, Function, Program
 from turnwright.simulation.adapting.secrets import reads_a_secret
 from turnwright_dsl.check.typed_tactics import parse_line, read_line
+from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.model.rules import Tactics
 from turnwright_dsl.model.ruleset import Ruleset
+from turnwright_dsl.model.terms import Part
 from turnwright_dsl.spelling import fold
 from turnwright_dsl.syntax import nodes as n
 from turnwright_dsl.syntax.lexer import scan
+from turnwright_dsl.trees import descendants
 
 
 class Line(NamedTuple):
@@ -46,6 +49,21 @@ def lines_of(ruleset: Ruleset, key: str) -> Lines:
     tactics = ruleset.tactics.get(key)
     written = (parse_line(ruleset, each.span.text) for each in (*tactics.tries, *tactics.answers)) if tactics else ()
     return tuple(dict.fromkeys(line for node in written if node for line in _taken_apart(node)))
+
+
+def check_restatable(ruleset: Ruleset, key: str) -> None:
+    """Found tactics restate the lines that they keep in a new file, where a house rule's names hide built-in ones."""
+    tactics = ruleset.tactics.get(key)
+    for given in (*tactics.tries, *tactics.answers) if tactics else ():
+        again = read_line(ruleset, given.span.text)
+        if again is None or _sorts_in(given) != _sorts_in((again.tries or again.answers)[0]):
+            message = "this line cannot be kept in new tactics, since a later file gives one of its names a new meaning"
+            advice = "rename that stat, formula or option, or write the tactics in the later file"
+            raise TurnwrightError.of("reserved-name", message, given.span, advice)
+
+
+def _sorts_in(line: Part) -> list[type]:
+    return [type(each) for each in descendants(line, Part)]
 
 
 def _taken_apart(tactics: n.Tactics) -> Iterator[Line]:
@@ -131,5 +149,6 @@ def _first_of(functions: list[Function]) -> Function:
             return only
         case [a, b]:
             return lambda f, me, trigger: a(f, me, trigger) or b(f, me, trigger)
-    a, b, rest = functions[0], functions[1], _first_of(functions[2:])
+    third = len(functions) // 3
+    a, b, rest = map(_first_of, (functions[:third], functions[third : 2 * third], functions[2 * third :]))
     return lambda f, me, trigger: a(f, me, trigger) or b(f, me, trigger) or rest(f, me, trigger)

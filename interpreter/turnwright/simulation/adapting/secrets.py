@@ -13,7 +13,7 @@ from turnwright_dsl.trees import descendants
 _Nearness = Literal["me", "group", "side", "anyone"]
 _KNOWS: dict[str | None, tuple[_Nearness, ...]] = {
     None: ("me", "group", "side", "anyone"),
-    "side": ("me", "group", "side"),
+    "side": ("me", "side"),  # A group may span sides.
     "group": ("me", "group"),
     "me": ("me",),
     "gm": (),

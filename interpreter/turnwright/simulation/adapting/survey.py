@@ -62,7 +62,7 @@ class _Survey:
     def __init__(self, arena: Arena, side: str, random: Random) -> None:
         self._arena, self._side, self._random, self._book = arena, side, random, arena.book
         self._ruleset = ruleset = self._book.program.ruleset
-        given = tuple(line for role in range(len(arena.roles)) for line in arena.given_lines(role))
+        given = tuple(line for role in range(len(arena.roles)) for line in arena.first_lines(role))
         friends, foes = (
             [name for role in arena.roles if (role.side == side) == is_own for name in role.members]
             for is_own in (True, False)
@@ -83,7 +83,7 @@ class _Survey:
         arena, program = self._arena, self._book.program
         keys = arena.keys_for(arena.as_given)
         for role in arena.roles_of(self._side):
-            key, lines = f" survey of {role}", arena.given_lines(role)
+            key, lines = f" survey of {role}", arena.first_lines(role)
             for (offered, free), table in program.tactics_tables.items():
                 table[key] = self._chooser(lines, offered, free)
             for question in (name for name, is_answer in self._untried if is_answer):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from turnwright.combat.encounter import Encounter
-from turnwright.simulation.adapting.answering import Exchange, answer_in_turn
 from turnwright.simulation.adapting.arena import Arena
+from turnwright.simulation.adapting.countering import Exchange, counter_in_turn
 from turnwright.simulation.adapting.improving import BRISK, KNOWN_ONLY, Improver
 from turnwright.simulation.adapting.trials import USUAL_FIGHTS, Trials
 from turnwright.simulation.adapting.writing import found_rules, playing_by
@@ -38,7 +38,7 @@ class Adapter:
         if status := self.status:
             trials.on_progress = lambda played: status(f"Adapting to {label or 'the rules'}: {played:,} fights")
         improvers = [Improver(trials, side) for side in encounter.file.sides]
-        return improvers, answer_in_turn(improvers, [[each.fair_start] for each in improvers], BRISK)
+        return improvers, counter_in_turn(improvers, [[each.fair_start] for each in improvers], BRISK)
 
     def _with_all_finds(self, label: str | None, workers: Workers) -> tuple[Encounter, Adaptation]:
         improvers, exchange = self._searched[label]
@@ -46,7 +46,7 @@ class Adapter:
         if len(self._searched) > 1:
             again = replace(trials, workers=workers, seed=self.seed + 1)
             informed = [each.informed_by(everyone, again) for each in improvers]
-            if (later := answer_in_turn(informed, exchange.mix, KNOWN_ONLY)).answers:
+            if (later := counter_in_turn(informed, exchange.mix, KNOWN_ONLY)).counters:
                 is_open = (exchange.settling, later.settling) == ("unsettled", "settled")
                 exchange = later._replace(settling="unsettled") if is_open else later
         found = found_rules(trials.arena, exchange.mix)

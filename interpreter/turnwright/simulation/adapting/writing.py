@@ -37,7 +37,7 @@ def unmixed(arena: Arena, profile: Profile) -> Mix:
     return tuple((tuple(profile[role] for role in arena.roles_of(side)),) for side in arena.file.sides)
 
 
-def found_rules(arena: Arena, mix: Mix) -> FoundRules:
+def found_rules(arena: Arena, mix: Mix, prefix: str = "better") -> FoundRules:
     """For each role that does not play as given. A side that mixes its tactics draws one plan for each fight."""
     names, found, text = FreeNames(arena.picklable.rules.checked), list[FoundTactics](), list[str]()
     for side, slots in zip(arena.file.sides, mix, strict=True):
@@ -48,7 +48,7 @@ def found_rules(arena: Arena, mix: Mix) -> FoundRules:
         for place, role in enumerate(arena.roles_of(side)):
             if all(part[place] is None for part in slots):
                 continue
-            name, given, written = names("better", side), arena.given_lines(role), list[Line]()
+            name, given, written = names(prefix, side), arena.given_lines(role), list[Line]()
             for number, (part, times) in enumerate(plans, 1):
                 lines = given if (own := part[place]) is None else own
                 written += [_only_when(each, f"{drawn} = {number}") for each in lines] if drawn else lines

@@ -14,7 +14,7 @@ _UNFINISHED = {
     "cut_off": ("had to be cut off", "A fight that does not end is nobody's win, and counts only up to the limit."),
     "stopped": ("reached `stop_after`", "A stopped fight counts as a draw, though it would have gone on."),
 }
-_UNSETTLED = {"circle": "They mix several tactics", "unsettled": "They were still finding answers"}
+_UNSETTLED = {"circle": "They mix several tactics", "unsettled": "They were still finding counters"}
 
 
 def about_unused(unused: Sequence[Unused]) -> Iterator[str]:
