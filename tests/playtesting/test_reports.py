@@ -132,6 +132,11 @@ def test_an_exploit_comes_with_an_encounter_that_replays_it(tmp_path, monkeypatc
     assert end.standing == ["Ann"] and found.findings[0].code == "exploit"
 
 
+def test_an_action_of_an_exploit_is_not_called_useless():
+    loop = "pool gems starts 0\naction mine { do { add 1 to gems } }\naction spend { costs gems: 999999 }\n"
+    assert list(messages(playtest(duel(DUEL + JAB + JABBING + loop), **QUICK | {"fights": 40}))) == ["exploit"]
+
+
 def run(*arguments):
     return CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
 

@@ -142,8 +142,9 @@ def _about_best_play(data: PlaytestData) -> Iterator[Finding]:
 def _never_worth_taking(data: PlaytestData) -> Iterator[Finding]:
     uses = [each for worth in data.worth for each in worth.actions]
     used = {each.action for each in uses if each.use == "used"}
-    rare = {each.action for each in uses if each.use == "sometimes"} - used
-    unused = {each.action: each for each in uses if each.action not in used | rare}
+    looped = {action for exploit in data.exploits or () for action in exploit.actions}
+    rare = {each.action for each in uses if each.use == "sometimes"} - used - looped
+    unused = {each.action: each for each in uses if each.action not in used | rare | looped}
     by_rivals: dict[tuple[str, ...], list[str]] = {}
     for name, each in unused.items():
         by_rivals.setdefault(tuple(rival for rival in each.rivals if rival in used), []).append(name)

@@ -70,13 +70,20 @@ def _improvements(found: tuple[Improvement, ...]) -> Iterator[ReportPart]:
 
 def _best_play(data: PlaytestData, best: BestPlay) -> Iterator[ReportPart]:
     is_as_above = best.tactics == tuple(tactics for each in data.improvements for tactics in each.tactics)
-    which = "these tactics" if not is_as_above else "the tactics above" if best.tactics else "the given tactics"
+    is_mixed = any(each.share < 1 for each in best.tactics)
+    which = (
+        ("this mix of tactics" if is_mixed else "these tactics")
+        if not is_as_above
+        else "the tactics above"
+        if best.tactics
+        else "the given tactics"
+    )
     if best.settling == "unsettled":
         yield "The sides were still finding counters when the search ended. More `--fights` may settle it."
     else:
         yield f"No side found a counter to {which}."
     yield f"With {which}, {described(best.odds)}. A fight takes about {counted(round(best.odds.turns), 'turn')}."
-    if any(each.share < 1 for each in best.tactics):
+    if is_mixed:
         yield "They go round in a circle: each has a counter that beats it, so a side does best to mix them."
     if not is_as_above:
         yield from (*tactics_parts(best.tactics), "Anyone else plays as given. `--write` saves these tactics.")

@@ -157,10 +157,12 @@ class _Session:
     def _with_any_counter(self, worth: SideWorth, profile: Profile) -> SideWorth:
         """Forbidding an action can lead the search to better tactics than any that it had."""
         best = self.report.best_play
-        if best is None or worth.win_rate.low <= best.odds.wins[worth.side].high + _NOTABLE:
-            return worth
-        self.report = replace(self.report, best_play=replace(best, settling="unsettled"))
-        return replace(worth, counter=found_rules(self._arena, unmixed(self._arena, profile), "counter of").tactics)
+        assert best
+        bar = best.odds.wins[worth.side].high + _NOTABLE
+        if any(rate and rate.low > bar for rate in (worth.win_rate, *(each.without for each in worth.actions))):
+            self.report = replace(self.report, best_play=replace(best, settling="unsettled"))
+        counter = found_rules(self._arena, unmixed(self._arena, profile), "counter of").tactics
+        return replace(worth, counter=counter) if worth.win_rate.low > bar else worth
 
     def interrupted(self) -> Playtest:
         """The best lines so far are measured in haste, in this process."""
