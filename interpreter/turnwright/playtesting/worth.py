@@ -10,7 +10,7 @@ from turnwright.playtesting import figures
 from turnwright.playtesting.data import ActionWorth, SideWorth, Use
 from turnwright.simulation.adapting.arena import Part, Profile
 from turnwright.simulation.adapting.improving import BRIEF, Improver
-from turnwright.simulation.adapting.phrases import steps_reached
+from turnwright_dsl.model.reached import steps_reached
 from turnwright_dsl.model.rules import Action
 from turnwright_dsl.model.steps import Store
 from turnwright_dsl.model.terms import Operation

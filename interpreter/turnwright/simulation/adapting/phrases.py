@@ -11,6 +11,7 @@ from turnwright.simulation.adapting.lines import Line, Lines
 from turnwright_dsl.check.names.symbols import SymbolTable
 from turnwright_dsl.model import steps as s
 from turnwright_dsl.model import terms as t
+from turnwright_dsl.model.reached import steps_reached
 from turnwright_dsl.model.rules import Action, Field, Status
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.model.types import Sort, Type
@@ -135,15 +136,6 @@ class Phrases:
             yield from (f"last(({items}) where it.actor {sign} foes)" for sign in ("in", "not in"))
         else:
             yield from (f"item({items}, {number})" for number in range(2, _MOST_ITEMS + 2))
-
-
-def steps_reached(action: Action) -> Iterator[s.Step]:
-    """Its own, and those of the effects that it applies."""
-    reached: list[Action | Status] = [action]
-    for shape in reached:
-        for step in (each for outer in shape.steps for each in descendants(outer, s.Step)):
-            yield step
-            reached += [step.status] if isinstance(step, s.Apply) and step.status not in reached else []
 
 
 def literal(value: object) -> str | None:
