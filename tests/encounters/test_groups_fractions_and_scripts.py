@@ -82,3 +82,28 @@ def test_the_rest_of_a_postponed_turn_takes_an_entry_of_its_own():
 
 def test_a_script_can_name_someone_who_will_be_summoned():
     assert actions(run("[{name: Ann, script: [[whistle, pat Wolf]]}]")) == [(1, "whistle"), (1, "pat")]
+
+
+WHISTLER = "[{name: Ann, script: [whistle]}]\nreferee:\n  latecomers: "
+
+
+def test_a_latecomer_follows_their_script_and_rolls():
+    events = run(WHISTLER + "[{name: Wolf, script: [pray], rolls: [1, 1, 0, 1]}]")
+    assert [(each.actor, each.action) for each in events if each.event == "action"] == [
+        ("Ann", "whistle"),
+        ("Wolf", "pray"),
+    ]
+    assert [each.new for each in events if each.event == "change"] == [3]
+
+
+@pytest.mark.parametrize(
+    ("entry", "complaint"),
+    [
+        ("{name: ann}", "ann"),
+        ("{name: Wolf, script: [prey]}", "did you mean `pray`"),
+        ("{name: Wolf, side: a}", "side"),
+    ],
+)
+def test_a_latecomers_mistakes_are_named(entry, complaint):
+    with pytest.raises(TurnwrightError, match=complaint):
+        run(f"{WHISTLER}[{entry}]")

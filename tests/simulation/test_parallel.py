@@ -58,6 +58,8 @@ def test_dask_gives_the_same_result_even_when_it_loses_a_worker(cli, files):
     with local_cluster(2) as cluster:
         command = "simulate", "pair.yaml", "--fights", 300, "--format", "json"
         assert cli(*command, "--scheduler", cluster.scheduler_address).stdout == cli(*command, "--jobs", 1).stdout
+        command = "playtest", "pair.yaml", "--fights", 20, "--seed", 1, "--format", "json"
+        assert cli(*command, "--scheduler", cluster.scheduler_address).stdout == cli(*command, "--jobs", 1).stdout != ""
 
         workers = list(cluster.workers.values())
 

@@ -216,3 +216,11 @@ def test_repeating_parameters_does_not_clash_with_changing_them(write):
     write("rare", "base", "extend action hit(target in others) { limit 1 per turn }")
     write("hard", "base", "extend action hit(target in others, optional force)")
     assert load_rules(write("both", "rare, hard")).actions == {"hit": ("target", "force")}
+
+
+def test_a_dropped_action_takes_the_inherited_lines_that_try_it_but_not_ones_own(write):
+    write("base", body="action hit\naction wave\neach round { turns main { turn normal once } }")
+    write("drilled", "base", "tactics default {\ntry hit\ntry wave\n}")
+    [line] = load_rules(write("gentle", "drilled", "drop action hit")).checked.tactics["default"].tries
+    assert line.action.name == "wave"
+    assert refusal(load_rules, write("slip", "base", "drop action hit\ntactics own { try hit }")).code == "unknown-name"
