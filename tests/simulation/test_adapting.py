@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from support.duels import DUEL, HEADING, JAB, JABBING, ROUNDS, SMASH, duel, saved_duel
-from turnwright import TurnwrightError, compare, parse_rules, simulate, sweep
+from turnwright import SimulationInterrupted, TurnwrightError, compare, parse_rules, simulate, sweep
 from turnwright.frontends.cli import main
 
 QUICK = {"seed": 1, "jobs": 1}
@@ -32,6 +32,17 @@ def test_a_function_cannot_adapt():
 
 
 # The east wins if a d20 shows its luck or less.
+def test_an_interrupted_search_judges_every_version_by_the_given_tactics():
+    def status(text):
+        if "hp=11" in text:
+            raise KeyboardInterrupt
+
+    with pytest.raises(SimulationInterrupted) as caught:
+        sweep(duel(SMASHER), "hp", [12, 11], 400, adapt=True, status=status, **QUICK)
+    for each in caught.value.result.summaries:
+        assert each.interrupted and each.adapted is None and each.fights == 100 and 35 <= each.wins["east"] <= 65
+
+
 LOTTERY = "stat luck starts 0\neach round { finish with if(d20 <= max(combatants.luck), first(sides), last(sides)) }"
 
 

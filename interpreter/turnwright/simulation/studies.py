@@ -46,6 +46,7 @@ if TYPE_CHECKING:
 DEFAULT_FIGHTS = 1000
 MOST_FIGHTS = 10**12
 _Result = TypeVar("_Result", bound=Result)
+_HURRIED_FIGHTS = 100  # for a report, after a search was interrupted
 _Summaries = tuple[Summary, ...]
 _Labelled = Sequence[tuple[str | None, Encounter]]
 
@@ -233,6 +234,7 @@ class _Study:
     def __post_init__(self) -> None:
         check_counts(self.fights, self.jobs)
         self._seed = self.base.seed_or(self.seed)
+        self._is_interrupted = False
 
     @cached_property
     def _adapter(self) -> "Adapter":
@@ -256,8 +258,14 @@ class _Study:
             raise TurnwrightError.of(
                 "bad-tactics", "tactics that are a function cannot adapt", None, "give their names"
             )
-        with open_workers(self.jobs, self.executor) as workers:
-            adapted = self._adapter.adapt([(each.label, each.encounter) for each in variants], workers)
+        try:
+            with open_workers(self.jobs, self.executor) as workers:
+                adapted = self._adapter.adapt([(each.label, each.encounter) for each in variants], workers)
+        except KeyboardInterrupt:
+            # All play as given, since one that had adapted would seem to have better rules than the rest.
+            self.fights, self.jobs, self.executor = min(self.fights, _HURRIED_FIGHTS), 1, None
+            self._is_interrupted = True
+            return variants, [None] * len(variants)
         labels = (each.label for each in variants)
         variants = [
             Variant(PicklableRules(it.rules), it.file, {}, label)
@@ -277,7 +285,7 @@ class _Study:
         first = int.from_bytes(sha256(str(self._seed).encode()).digest()) % MOST_FIGHTS
 
         def result(totals: Totals) -> _Result:
-            interrupted, rules = totals.fights < fights, encounters[0].rules
+            interrupted, rules = self._is_interrupted or totals.fights < fights, encounters[0].rules
             summaries = tuple(
                 replace(
                     summarise(variant, tally, seed=self._seed, first_seed=first, interrupted=interrupted), adapted=it
@@ -301,4 +309,6 @@ class _Study:
                 raise
             raise SimulationInterrupted(result(gathered)) from None
         assert gathered
+        if self._is_interrupted:
+            raise SimulationInterrupted(result(gathered))
         return result(gathered)
