@@ -103,6 +103,10 @@ SHAKEN_OFF = "status out { forbid turns\nwhen round ends { if d6 = 7 { remove th
             SHAKEN_OFF + "when my hp changes { apply out }",
             1,
         ),
+        ("status out\nforbid turns when has(out)\nwhenever hp <= 0 { apply out }", 0),
+        ("status out\nforbid turns when has(out)\nwhenever hp <= 0 { apply out for 9 rounds }", 1),
+        ("status out { lasts for 9 rounds }\nforbid turns when has(out)\nwhenever hp <= 0 { apply out }", 1),
+        ("status out { lasts for 9 rounds }\nforbid turns when has(out) or hp <= 0", 0),
         ("action wave\nstatus out { forbid wave }\nwhenever hp <= 0 { apply out }", 1),
     ],
 )

@@ -103,7 +103,9 @@ def assert_matches_run(encounter, summary):
     for name, found in summary.combatants.items():
         own = +totals[name]
         assert found.turns == pytest.approx(own["turns", ""] / summary.fights), name
-        assert found.survival.value == pytest.approx(own["survived", ""] / own["joined", ""]), name
+        # No event says who is down but still in the order, so where that can be, the presence is only a ceiling.
+        shortfall = own["survived", ""] / own["joined", ""] - found.survival.value
+        assert shortfall == pytest.approx(0) or (shortfall > 0 and encounter.rules.checked.total_bans), name
         for measure in ("actions", "spent", "applied", "time_under"):
             whole = own["present", ""] if measure == "time_under" else summary.fights
             expected = {what: total / whole for (sort, what), total in own.items() if sort == measure}

@@ -10,14 +10,20 @@ from turnwright_dsl.trees import descendants
 
 
 def lasting_bans(ruleset: Ruleset, reads: Reads) -> Iterator[TotalBan]:
-    """Those that leave nothing to do, and that time alone does not lift."""
+    """Those that leave nothing to do, and that time does not lift, unless by ending one of their statuses."""
     for ban in ruleset.total_bans:
         is_timed = any(each.cause == "moment" for each in reads.of(ban.holds, None))
-        if not (is_timed or reads.can_fail(ban.holds) or (ban.status and _wears_off(ruleset, ban.status))):
+        if not (is_timed or reads.can_fail(ban.holds)):
             yield ban
 
 
-def _wears_off(ruleset: Ruleset, status: Status) -> bool:
+def statuses_behind(ruleset: Ruleset, reads: Reads, ban: TotalBan) -> list[Status]:
+    """The one that it stands in, or those that its condition asks about."""
+    causes = {ban.status} if ban.status else {each.cause for each in reads.of(ban.holds, None)}
+    return [each for each in ruleset.statuses.values() if each in causes]
+
+
+def wears_off(ruleset: Ruleset, status: Status) -> bool:
     """One that a `whenever` applies is how those rules fell someone, even if they may roll to get up."""
     timed = (each for each in ruleset.hooks if each.holder is status and each.event.sort in ("turn", "scope"))
     is_shaken_off = any(isinstance(step, s.Remove) for hook in timed for step in descendants(hook, s.Step))

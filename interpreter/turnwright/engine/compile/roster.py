@@ -10,7 +10,7 @@ from turnwright.engine.runtime import announce, roster, timers
 from turnwright.engine.state.layout import Identifier
 from turnwright.engine.state.records import StatusCopy
 from turnwright.engine.state.tally import SURVIVED, TIME_PRESENT
-from turnwright_dsl.model.downed import lasting_bans
+from turnwright_dsl.model.downed import lasting_bans, statuses_behind, wears_off
 from turnwright_dsl.model.rules import Status, TotalBan
 
 
@@ -25,12 +25,16 @@ def _emit_spans(u: Unit, change: str) -> Block:
 
 
 def _emit_is_down(u: Unit, ban: TotalBan) -> Expr:
-    """A copy that was given a duration is only a stun."""
-    holds = u.term(ban.holds, u.env((ban.me, ME)))
-    if ban.status is None:
-        return holds
-    template = "False in map(IS_TIMED, me.SLOT) and HOLDS"
-    return u.code.expr(template, IS_TIMED=_is_timed, SLOT=u.layout.held(ban.status), HOLDS=holds)
+    """A status that wears off, or whose copies were all given a duration, is only a stun."""
+    is_down = u.term(ban.holds, u.env((ban.me, ME)))
+    for status in statuses_behind(u.ruleset, u.reads, ban):
+        slot = u.layout.held(status)
+        if wears_off(u.ruleset, status):
+            is_down = u.code.expr("not me.SLOT and DOWN", SLOT=slot, DOWN=is_down)
+        else:
+            template = "(not me.SLOT or False in map(IS_TIMED, me.SLOT)) and DOWN"
+            is_down = u.code.expr(template, IS_TIMED=_is_timed, SLOT=slot, DOWN=is_down)
+    return is_down
 
 
 def _is_timed(held: StatusCopy) -> bool:
