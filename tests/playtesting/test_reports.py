@@ -49,6 +49,13 @@ def test_an_action_that_is_only_a_stand_in_is_named_with_what_outdoes_it():
     ]
 
 
+def test_the_action_that_matters_most_is_named_even_if_its_rival_sometimes_wins():
+    """Three chops always kill. Two jabs do 1 time in 36, and three 3 times in 8, so jabs alone win about 20%."""
+    chop = JAB.replace("jab", "chop").replace("d4", "4")
+    game = DUEL + JAB.replace("d4", "d6") + chop + "tactics default { try chop(first(foes)) }"
+    assert messages(playtest(duel(game), **QUICK | {"fights": 1000}))["key-action"].endswith("strengthen `jab`.")
+
+
 def test_rules_with_no_tactics_yet_have_no_dominant_action():
     found = playtest(duel(DUEL + JAB), **QUICK | {"fights": 100})
     assert [each.after.value for each in found.improvements] == [1, 1] and "dominant-action" not in messages(found)

@@ -36,7 +36,7 @@ def findings(data: PlaytestData) -> Iterator[Finding]:
         yield Finding("failing-fights", f"{text} Mend the error below first, since those count as nobody's win.")
     if data.as_given and not _can_be_won(data) and not data.interrupted:
         yield _no_winner(data, data.as_given)
-    yield from _dominant_actions(data)
+    yield from _strong_actions(data)
     for each in data.improvements:
         yield from _about_tactics(each)
     yield from _about_best_play(data)
@@ -83,11 +83,11 @@ def _about_tactics(found: Improvement) -> Iterator[Finding]:
             text += (
                 f" Just {'adding' if key.is_added else 'dropping'} `{key.line}` gives {percent(key.win_rate.value)}."
             )
-        advice = " Use the tactics below when you judge the balance." if found.gain.value >= _WORTH_SAYING else ""
+        advice = " Judge the balance by the tactics that `--write` saves." if found.gain.value >= _WORTH_SAYING else ""
         yield Finding("better-tactics", text + advice)
 
 
-def _dominant_actions(data: PlaytestData) -> Iterator[Finding]:
+def _strong_actions(data: PlaytestData) -> Iterator[Finding]:
     evidence: dict[str, str] = {}
     for each in data.improvements:
         key, before = each.key_line, each.before.value
@@ -102,6 +102,18 @@ def _dominant_actions(data: PlaytestData) -> Iterator[Finding]:
     for action, text in evidence.items():
         advice = "Give it a higher cost or a `limit`, weaken it, or strengthen what could be taken instead."
         yield Finding("dominant-action", f"`{action}` is so strong that nothing else matters: {text}. {advice}")
+    for worth in data.worth:
+        if (top := _foremost(worth)) and top.without and top.action not in evidence:
+            rates = f"from {percent(worth.win_rate.value)} to {percent(top.without.value)}"
+            evidence[top.action] = text = f"without it the wins of {worth.side} fall {rates}"
+            advice = f"If that is too much, make it dearer or limit it, or strengthen {listing(top.rivals)}."
+            yield Finding("key-action", f"`{top.action}` decides more than any other action: {text}. {advice}")
+
+
+def _foremost(worth: SideWorth) -> ActionWorth | None:
+    """An action that has rivals, and is worth much, and twice as much as any other."""
+    first, second, *_ = [*(each.loss.value for each in worth.actions if each.loss), 0, 0]
+    return worth.actions[0] if first >= max(_LARGE_GAIN, 2 * second) and worth.actions[0].rivals else None
 
 
 def _all_that_matters(worth: SideWorth) -> ActionWorth | None:
@@ -162,11 +174,9 @@ def _about_timing(data: PlaytestData) -> Iterator[Finding]:
     sides = data.timing.sides if data.timing else ()
     keenest = max(sides, key=lambda each: each.going_first.value, default=None)
     if keenest and keenest.going_first.significant and keenest.going_first.value >= _LARGE_SWING:
-        old, new = keenest.win_rate.value, keenest.win_rate.value + keenest.going_first.value
         odds = data.best_play.odds if data.best_play and data.timing and data.timing.under == "best" else data.as_given
         length = f" than their {counted(round(odds.turns), 'turn')}" if odds else ""
         advice = f"If it should count for less, keep a side from going all at once, or make fights longer{length}."
-        text = (
-            f"Going first counts for much: it raises the wins of {keenest.side} from {percent(old)} to {percent(new)}."
-        )
+        more = counted(round(100 * keenest.going_first.value), "more fight")
+        text = f"Going first counts for much: if all of {keenest.side} act first, they win about {more} in 100."
         yield Finding("first-move", f"{text} {advice}")

@@ -12,7 +12,7 @@ from turnwright_dsl.spelling import counted, in_words, listing
 
 _INTERVAL = "99% interval"
 _LESSER_USES = {
-    "sometimes": "Only in weaker tactics, or against other play",
+    "sometimes": "Not in these tactics, but in others that were found",
     "stand-in": "Only when something better is forbidden",
     "never": "Of no use that was found",
 }
@@ -64,7 +64,7 @@ def _improvements(found: tuple[Improvement, ...]) -> Iterator[ReportPart]:
         Column("", [Bar(each.after, number) for number, each in enumerate(found)], "left"),
     )
     if tactics := [tactics for each in found for tactics in each.tactics]:
-        yield "A line is dropped if it lost fights, or earned nothing against these foes."
+        yield "These suit the foes' given tactics, and may fail against others. Lines that earn nothing are dropped."
         yield from tactics_parts(tactics)
 
 
@@ -100,7 +100,7 @@ def _worth(data: PlaytestData) -> Iterator[ReportPart]:
 
 def _side_worth(worth: SideWorth) -> Iterator[ReportPart]:
     opening = f"Against {_AGAINST[worth.against]}, {whole_percent(worth.win_rate.value)} of fights go to {worth.side}"
-    yield opening + (", with this counter, which was found only now:" if worth.counter else ".")
+    yield opening + (", with this counter, which the search above had missed:" if worth.counter else ".")
     yield from tactics_parts(worth.counter)
     if used := [each for each in worth.actions if each.use == "used"]:
         yield ReportTable(
