@@ -40,7 +40,8 @@ def findings(data: PlaytestData) -> Iterator[Finding]:
     for each in data.improvements:
         yield from _about_tactics(each)
     yield from _about_best_play(data)
-    yield from _never_worth_taking(data)
+    if not data.interrupted:  # A side that was not reached may have a use for any action.
+        yield from _never_worth_taking(data)
     yield from _about_timing(data)
 
 
@@ -95,19 +96,23 @@ def _strong_actions(data: PlaytestData) -> Iterator[Finding]:
             rates = f"from {percent(before)} to {percent(key.win_rate.value)}"
             evidence.setdefault(key.new_action, f"it alone raises the wins of {each.side} {rates}")
     for worth in data.worth:
-        if (only := _all_that_matters(worth)) and only.without:
-            rates = f"from {percent(worth.win_rate.value)} to {percent(only.without.value)}"
+        if only := _all_that_matters(worth):
             rivals = f"and {listing(only.rivals)} cannot make up for it"
-            evidence.setdefault(only.action, f"without it the wins of {worth.side} fall {rates}, {rivals}")
+            evidence.setdefault(only.action, f"{_fall_without(worth, only)}, {rivals}")
     for action, text in evidence.items():
         advice = "Give it a higher cost or a `limit`, weaken it, or strengthen what could be taken instead."
         yield Finding("dominant-action", f"`{action}` is so strong that nothing else matters: {text}. {advice}")
     for worth in data.worth:
-        if (top := _foremost(worth)) and top.without and top.action not in evidence:
-            rates = f"from {percent(worth.win_rate.value)} to {percent(top.without.value)}"
-            evidence[top.action] = text = f"without it the wins of {worth.side} fall {rates}"
+        if (top := _foremost(worth)) and top.action not in evidence:
+            evidence[top.action] = text = _fall_without(worth, top)
             advice = f"If that is too much, make it dearer or limit it, or strengthen {listing(top.rivals)}."
             yield Finding("key-action", f"`{top.action}` decides more than any other action: {text}. {advice}")
+
+
+def _fall_without(worth: SideWorth, action: ActionWorth) -> str:
+    assert action.without
+    rates = f"from {percent(worth.win_rate.value)} to {percent(action.without.value)}"
+    return f"without it the wins of {worth.side} fall {rates}"
 
 
 def _foremost(worth: SideWorth) -> ActionWorth | None:
@@ -160,12 +165,12 @@ def _never_worth_taking(data: PlaytestData) -> Iterator[Finding]:
     by_rivals: dict[tuple[str, ...], list[str]] = {}
     for name, each in unused.items():
         by_rivals.setdefault(tuple(rival for rival in each.rivals if rival in used), []).append(name)
-    for rivals, names in () if data.interrupted else by_rivals.items():
+    for rivals, names in by_rivals.items():
         subject, them = ("is", "it") if len(names) == 1 else ("are", "them")
         cause = f"it is better to take {listing(rivals)}" if rivals else f"no side gained by {them}"
         text = f"{listing(names, 'and')} {subject} never worth taking here: {cause}."
         yield Finding("useless-action", f"{text} Unless meant for other fights, make {them} cheaper or stronger.")
-    if rare and not data.interrupted:
+    if rare:
         text = f"No side's best tactics use {listing(sorted(rare))}, though some that were found on the way did."
         yield Finding("rare-action", f"{text} To have more of that, make it a little cheaper or stronger.")
 

@@ -161,8 +161,9 @@ class _Session:
         bar = best.odds.wins[worth.side].high + _NOTABLE
         if any(rate and rate.low > bar for rate in (worth.win_rate, *(each.without for each in worth.actions))):
             self.report = replace(self.report, best_play=replace(best, settling="unsettled"))
-        counter = found_rules(self._arena, unmixed(self._arena, profile), "counter of").tactics
-        return replace(worth, counter=counter) if worth.win_rate.low > bar else worth
+        if worth.win_rate.low <= bar:
+            return worth
+        return replace(worth, counter=found_rules(self._arena, unmixed(self._arena, profile), "counter of").tactics)
 
     def interrupted(self) -> Playtest:
         """The best lines so far are measured in haste, in this process."""

@@ -6,7 +6,8 @@ import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 from itertools import islice
 from threading import Thread
 from time import perf_counter
@@ -81,20 +82,13 @@ def play_batches(
 def _play_on_executor(
     variants: Sequence[Variant], queue: _SeedQueue, executor: Executor, workers: int
 ) -> Iterator[Totals]:
-    pending: deque[Future[tuple[Totals, float]]] = deque()
-    try:
-        while queue.remaining or pending:
-            try:
-                while queue.remaining and len(pending) < _BATCHES_AHEAD * workers:
-                    pending.append(executor.submit(_timed_batch, variants, queue.take(workers)))
-                totals, seconds = pending[0].result()
-            except (BrokenExecutor, CancelledError) as error:
-                raise lost_worker(error) from error
-            pending.popleft()
+    def batches() -> Iterator[Callable[[], tuple[Totals, float]]]:
+        while queue.remaining:
+            yield partial(_timed_batch, variants, queue.take(workers))
+
+    with closing(Workers(executor, workers).results(batches())) as results:
+        for totals, seconds in results:
             yield queue.record_time(totals, seconds)
-    finally:
-        for future in pending:
-            future.cancel()
 
 
 class Workers:
@@ -103,7 +97,7 @@ class Workers:
     def __init__(self, executor: Executor | None = None, count: int = 1) -> None:
         self._executor, self._ahead = executor, _BATCHES_AHEAD * count
 
-    def results(self, tasks: Iterable[Callable[[], _Result]]) -> Iterator[_Result]:
+    def results(self, tasks: Iterable[Callable[[], _Result]]) -> Generator[_Result, None, None]:
         if self._executor is None:
             yield from (task() for task in tasks)
             return

@@ -57,12 +57,10 @@ def tactics_function(u: Unit, tactics: Tactics | None, offered: tuple[str, ...],
 def emit_inline_tactics(u: Unit, context: ChoiceContext, emit_take: EmitTake) -> Block:
     """The lines of every tactics, for where there is no host to ask first."""
     every, body = u.tactics, []
+    do_all_play_alike = len(every) == 1 and {*every} == (u.mode.tactics or {DEFAULT_TACTICS})
     for key, tactics in every.items():
         chosen = u.code.expr("WHO.tactics == KEY", WHO=context.me, KEY=key)
-        body += u.code.when(
-            [] if [*every] == [*(u.mode.tactics or [DEFAULT_TACTICS])] and len(every) == 1 else [chosen],
-            _emit_tries(u, tactics, context, emit_take),
-        )
+        body += u.code.when([] if do_all_play_alike else [chosen], _emit_tries(u, tactics, context, emit_take))
     return body
 
 
