@@ -56,6 +56,19 @@ def test_the_action_that_matters_most_is_named_even_if_its_rival_sometimes_wins(
     assert messages(playtest(duel(game), **QUICK | {"fights": 1000}))["key-action"].endswith("strengthen `jab`.")
 
 
+def test_an_action_is_tried_against_the_best_tactics_even_if_the_sides_had_no_time_to_counter(monkeypatch):
+    """The given tactics never parry, so `sunder` gains nothing until the sides have improved."""
+    monkeypatch.setattr("turnwright.simulation.adapting.countering._MOST_COUNTERS", 0)
+    parry = (
+        "when jab is paid { offer parry to jab.target }\nreaction parry to jab { do { if d2 = 1 { cancel jab } } }\n"
+    )
+    sunder = "status exposed\n"
+    sunder += "when parry resolves and parry.actor.has(exposed) { subtract 1 from parry.actor.hp }\n"
+    sunder += "action sunder { limit 1 per fight\ndo { apply exposed to foes } }\n"
+    found = playtest(duel(DUEL + JAB + JABBING + parry + sunder), **QUICK)
+    assert {each.action: each.use for each in found.worth[0].actions}["sunder"] == "used"
+
+
 def test_rules_with_no_tactics_yet_have_no_dominant_action():
     found = playtest(duel(DUEL + JAB), **QUICK | {"fights": 100})
     assert [each.after.value for each in found.improvements] == [1, 1] and "dominant-action" not in messages(found)

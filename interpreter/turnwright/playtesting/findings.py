@@ -171,7 +171,7 @@ def _never_worth_taking(data: PlaytestData) -> Iterator[Finding]:
         text = f"{listing(names, 'and')} {subject} never worth taking here: {cause}."
         yield Finding("useless-action", f"{text} Unless meant for other fights, make {them} cheaper or stronger.")
     if rare:
-        text = f"No side's best tactics use {listing(sorted(rare))}, though some that were found on the way did."
+        text = f"No side's usual best tactics use {listing(sorted(rare))}, though others that were found do."
         yield Finding("rare-action", f"{text} To have more of that, make it a little cheaper or stronger.")
 
 

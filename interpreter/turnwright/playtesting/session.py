@@ -16,7 +16,7 @@ from turnwright.playtesting.results import Playtest
 from turnwright.playtesting.timing import measure_timing
 from turnwright.playtesting.worth import measure_worth
 from turnwright.rules import FileName
-from turnwright.simulation.adapting.arena import Arena, Mix, Profile, Standing
+from turnwright.simulation.adapting.arena import Arena, Mix, Part, Profile, Standing
 from turnwright.simulation.adapting.countering import counter_in_turn
 from turnwright.simulation.adapting.improving import BRISK, THOROUGH, Improver
 from turnwright.simulation.adapting.trials import USUAL_FIGHTS, Trials
@@ -143,7 +143,8 @@ class _Session:
             self._begin(f"Forbidding each action to {improver.side}")
             if standing.winners[improver.side] >= _FEWEST_WINS * standing.fights:
                 self.trials.face(mix)
-                worth = self._with_any_counter(*measure_worth(improver, mode(mix[number]), "best"))
+                part = self._searched_again(improver, mode(mix[number]))
+                worth = self._with_any_counter(*measure_worth(improver, part, "best"))
             elif improvement.after.value >= _FEWEST_WINS:
                 self.trials.face(())
                 worth, _ = measure_worth(improver, improver.own_part(self._bests[improver.side]), "given")
@@ -153,6 +154,12 @@ class _Session:
         seen = {key for each in self._improvers for key in each.actions}
         unseen = (each.name for each in self._arena.picklable.rules.checked.actions.values() if each.key not in seen)
         self.report = replace(self.report, never_legal=tuple(unseen))
+
+    def _searched_again(self, improver: Improver, part: Part) -> Part:
+        """No action may be called useless against tactics that it was never tried against."""
+        if self.report.best_play and self.report.best_play.settling != "unsettled":
+            return part
+        return improver.own_part(improver.improve(improver.with_part(self._arena.as_given, part), BRISK))
 
     def _with_any_counter(self, worth: SideWorth, profile: Profile) -> SideWorth:
         """Forbidding an action can lead the search to better tactics than any that it had."""
