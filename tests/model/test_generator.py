@@ -8,6 +8,8 @@ from model.long_run import generated_case
 from model.reordering import declarations
 
 SAMPLE = 200
+# Where the rarest meetings were last seen. They are tried first only to save playing all the seeds before them.
+RARE_SEEDS = (271, 587, 1610)
 
 # Each pattern is looked for in an event's kind, its cause, and the declaration or line that it is about.
 DURATIONS = {
@@ -156,7 +158,7 @@ def test_the_files_play_and_their_constructs_meet():
     assert sum(map(bool, fights)) >= 0.8 * SAMPLE
     missing = {*CONSTRUCTS, *PAIRS, *(("in one status", *pair) for pair in product(DURATIONS, STACKING))}
     # Any change to the generator deals every seed a new file, so a rare meeting may take more of them.
-    for fight in filter(None, chain(fights, map(fight_of, range(SAMPLE, 10 * SAMPLE)))):
+    for fight in filter(None, chain(fights, map(fight_of, chain(RARE_SEEDS, range(SAMPLE, 10 * SAMPLE))))):
         missing -= meetings_in(fight)
         if not missing:
             break
