@@ -81,6 +81,7 @@ class Start(Event):
     pools: list[str]
     groups: dict[str, str] | None = _optional()  # each combatant's, if the rules speak of groups
     secrets: Secrets | None = _optional()
+    ids: dict[str, str] | None = _optional()  # the host's own, for those who have one
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"seed": self.seed and written_seed(self.seed)}
@@ -275,6 +276,7 @@ class Join(Event):
     values: dict[str, Plain]
     group: str | None = _optional()
     revived: bool | None = _optional()
+    id: str | None = _optional()
     secrets: Secrets | None = _optional()
 
 

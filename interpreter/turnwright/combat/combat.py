@@ -1,9 +1,9 @@
 """A fight that a program runs one command at a time."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -18,6 +18,8 @@ from turnwright.combat.saves import document
 from turnwright.combat.saves.errors import reporting_damage
 from turnwright.combat.saves.files import read_save, write_save
 from turnwright.combat.saves.state_checks import check_state
+from turnwright.combat.sharing.permissions import on_behalf_of, require_referee
+from turnwright.combat.sharing.view import View
 from turnwright.combat.views import State, state_of
 from turnwright.combat.why.explanation import Explanation
 from turnwright.combat.why.questions import explain
@@ -31,6 +33,7 @@ from turnwright.events import Event, copy_of
 from turnwright.rules import FileName, Rules
 from turnwright_dsl.diagnostics import Diagnostic
 from turnwright_dsl.limits import Limits
+from turnwright_dsl.referee import REFEREE
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Combat:
     """A fight that pauses at every prompt. Whatever raises an error leaves it as it was, dice included.
 
     `combatants` are written as in an encounter file. With `real_dice`, every roll and draw is a prompt.
+    The sides and combatants in `autopilot` are never asked: their tactics and the seed decide.
     """
 
     def __init__(
@@ -58,16 +62,17 @@ class Combat:
         seed: int | str | None = None,
         *,
         real_dice: bool = False,
+        autopilot: str | Iterable[str] = (),
     ) -> None:
         if not isinstance(rules, Rules):
             raise TypeError(f"`rules` must come from `load_rules` or `parse_rules`, and cannot be {rules!r}")
         setup = Setup(entrants=read_entries(combatants, rules.limits), real_dice=real_dice)
-        self._initialise(rules, _opening(rules, setup, read_seed(seed)))
+        self._initialise(rules, _opening(rules, setup, read_seed(seed), autopilot))
 
     @classmethod
-    def from_setup(cls, rules: Rules, setup: Setup, seed: int) -> Self:
+    def from_setup(cls, rules: Rules, setup: Setup, seed: int, autopilot: str | Iterable[str] = ()) -> Self:
         """For `Encounter.start`."""
-        return cls.__new__(cls)._initialise(rules, _opening(rules, setup, seed))
+        return cls.__new__(cls)._initialise(rules, _opening(rules, setup, seed, autopilot))
 
     def _initialise(
         self, rules: Rules, current: _Current, loaded: bool = False, warnings: tuple[Diagnostic, ...] = ()
@@ -97,7 +102,7 @@ class Combat:
         start = {
             key: value
             for key, value in self._current.history.origin.items()
-            if key not in ("seed", "real_dice", "title")
+            if key not in ("seed", "real_dice", "title", "autopilot")
         }
         texts = [layer.source.text for layer in self._rules.checked.layer.lineage()]
         return sha256(json.dumps([start, texts, self._rules.options], sort_keys=True, default=str).encode()).hexdigest()
@@ -143,24 +148,30 @@ class Combat:
     def can_redo(self) -> bool:
         return self._current.history.future is not None
 
-    def do(self, command: str | Choice, *, revision: int | None = None) -> list[Event]:
+    def do(self, command: str | Choice, *, revision: int | None = None, by: str | None = REFEREE) -> list[Event]:
         """Answer the prompt, or give a `gm` command. Returns the events up to the next prompt.
 
         With `revision`, the command is refused if the combat is no longer at that revision.
+        With `by`, it is refused unless that combatant may give it, and the events are those that they may know.
         """
-        return self._answer(self._text(command), revision)
+        return self._answer(self._text(command), revision, by)
 
-    def auto(self, *, revision: int | None = None) -> list[Event]:
+    def auto(self, *, revision: int | None = None, by: str | None = REFEREE) -> list[Event]:
         """Let the tactics, or the seed, answer this one prompt."""
-        return self._answer(None, revision)
+        return self._answer(None, revision, by)
 
-    def undo(self, *, revision: int | None = None) -> list[Event]:
+    def undo(self, *, revision: int | None = None, by: str | None = REFEREE) -> list[Event]:
         """Take back the last command. Returns the events that are taken back."""
-        return self._move("undo", revision)
+        return self._move("undo", revision, by)
 
-    def redo(self, *, revision: int | None = None) -> list[Event]:
+    def redo(self, *, revision: int | None = None, by: str | None = REFEREE) -> list[Event]:
         """Give the last undone command again, to the same result. Returns its events."""
-        return self._move("redo", revision)
+        return self._move("redo", revision, by)
+
+    def view(self, viewer: str | None) -> View:
+        """This moment as a combatant may know it, or `gm`, or with None an onlooker."""
+        current = self._current
+        return View(current.history, current.pause, viewer)
 
     def fork(self) -> Self:
         """A combat that goes its own way from here, with the same history and the same dice to come."""
@@ -222,16 +233,18 @@ class Combat:
     def _from_save(cls, saved: document.Saved) -> Self:
         return cls.__new__(cls)._initialise(saved.rules, _Current(saved.history, saved.pause), True, saved.warnings)
 
-    def _answer(self, command: str | None, revision: int | None) -> list[Event]:
+    def _answer(self, command: str | None, revision: int | None, by: str | None) -> list[Event]:
         with self._lock, self._reporting_damage():
             current = self._at_revision(revision)
-            pause = replay.reply(current.pause.fight.program, _unfinished_pause(current).checkpoint, command)
+            with on_behalf_of(_unfinished_pause(current), by, command):
+                pause = replay.reply(current.pause.fight.program, current.pause.checkpoint, command)
             self._current = _Current(current.history.after_command(command, pause), pause)
-            return [copy_of(each) for each in pause.events]
+            return self.view(by).latest
 
-    def _move(self, move: Literal["undo", "redo"], revision: int | None) -> list[Event]:
+    def _move(self, move: Literal["undo", "redo"], revision: int | None, by: str | None) -> list[Event]:
         with self._lock, self._reporting_damage():
             current = self._at_revision(revision)
+            require_referee(current.pause, by, move)
             commands = current.history.past if move == "undo" else current.history.future
             if commands is None:
                 raise CommandError.of(f"nothing-to-{move}", f"there is nothing to {move}")
@@ -260,8 +273,9 @@ class Combat:
         return reporting_damage() if self._loaded else nullcontext()
 
 
-def _opening(rules: Rules, setup: Setup, seed: int) -> _Current:
-    origin, pause = replay.begin(rules.program(Mode()), setup, seed)
+def _opening(rules: Rules, setup: Setup, seed: int, autopilot: str | Iterable[str]) -> _Current:
+    names = (autopilot,) if isinstance(autopilot, str) else tuple(autopilot)
+    origin, pause = replay.begin(rules.program(Mode()), replace(setup, autopilot=names), seed)
     return _Current(History(origin, tuple(pause.events), pause.checkpoint.snapshot), pause)
 
 

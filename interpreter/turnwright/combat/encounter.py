@@ -1,7 +1,7 @@
 """An encounter bound to its rules, ready to be played through."""
 
 import os.path
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import fspath
 from pathlib import Path
@@ -85,11 +85,13 @@ class Encounter:
             for warning in unused_lists(fight, self.file):
                 warn(warning)
 
-    def start(self, seed: int | str | None = None, *, real_dice: bool = False) -> "Combat":
+    def start(
+        self, seed: int | str | None = None, *, real_dice: bool = False, autopilot: str | Iterable[str] = ()
+    ) -> "Combat":
         """A combat whose every prompt the caller answers. The scripts are left aside."""
         from turnwright.combat.combat import Combat  # `run` starts sooner without saves, forecasts and explanations.
 
-        return Combat.from_setup(self.rules, replace(self.setup, real_dice=real_dice), self.seed_or(seed))
+        return Combat.from_setup(self.rules, replace(self.setup, real_dice=real_dice), self.seed_or(seed), autopilot)
 
 
 def load_encounter(

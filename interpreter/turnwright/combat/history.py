@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from turnwright.combat.json_patches import Difference, differences, patched
 from turnwright.engine.replay import Checkpoint, Pause, Reply
@@ -31,11 +31,15 @@ def downwards(stack: Stack[_Item] | None) -> Iterator[_Item]:
 
 @dataclass(frozen=True, slots=True)
 class PlayedCommand:
-    """`changes` lead to the safe point that the command reached, and are None if it reached none."""
+    """`changes` lead to the safe point that the command reached, and are None if it reached none.
+
+    `sightings` is where views remember what each viewer made of the events up to here.
+    """
 
     command: Reply
     events: tuple[Event, ...]
     changes: list[Difference] | None
+    sightings: dict[str | None, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
 
 Move = PlayedCommand | Literal["undo", "redo"]

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from turnwright.engine.runtime.announce import clock_of, fields_of, held_by, target_of, values_of
-from turnwright.engine.runtime.secrets import who_know_action, who_know_value
+from turnwright.engine.runtime.autopilot import is_on_autopilot
+from turnwright.engine.runtime.secrets import secret_fields, who_know_action, who_know_value
 from turnwright.engine.runtime.timers import describe_durations
 from turnwright.engine.runtime.values import plain, show
 from turnwright.engine.state.errors import RuleError, locate_errors
@@ -56,6 +57,8 @@ class CombatantState(Record):
     held: tuple[HeldStatus, ...]
     group: str | None = None
     known_to: KnownTo = field(default_factory=dict)
+    id: str | None = None
+    autopilot: bool = False
 
 
 @dataclass(frozen=True)
@@ -125,7 +128,7 @@ def state_of(fight: Fight) -> State:
 
 
 def _known_to(fight: Fight, holder: object, level: Level) -> KnownTo:
-    secrets = (each for each in fight.program.secrets.values() if each.level == level and not each.hidden)
+    secrets = secret_fields(fight, level)
     return {each.name: tuple(known) for each in secrets if (known := who_know_value(fight, each, holder)) is not None}
 
 
@@ -157,6 +160,8 @@ def _combatant(fight: Fight, who: Combatant, formulas: list[Formula], timers: _T
         held=held,
         group=who.group.name if fight.program.ruleset.has_groups else None,
         known_to=_known_to(fight, who, "combatant"),
+        id=fight.ids.get(who.name),
+        autopilot=is_on_autopilot(fight, who),
     )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from turnwright.engine.commands.rulings.autopilot import starting_settings
 from turnwright.engine.running import new_fight
 from turnwright.engine.snapshots import Snapshot, restore, take
 from turnwright.engine.state.errors import FightOver, UnlocatedError, locate_errors
@@ -88,7 +89,7 @@ class ReplayHost(Host):
         if self._steps > _BUDGETS_PER_REPLAY * limits.steps:
             raise UnlocatedError(limits.exceeded("steps", "this rule goes on asking, and never finishes"))
         fight.steps_left, fight.idle_since = limits.steps, (fight.idle_since[0], 0)
-        fight.entry_limit, fight.search_steps = fight.entries + limits.turns, (None, 0)
+        fight.entry_limit, fight.search_steps, fight.unasked_turns = fight.entries + limits.turns, (None, 0), []
 
 
 def begin(program: Program, setup: Setup, seed: int) -> tuple[Snapshot, Pause]:
@@ -96,7 +97,7 @@ def begin(program: Program, setup: Setup, seed: int) -> tuple[Snapshot, Pause]:
     start, host = program.positions[START], ReplayHost(())
     # The first run keeps the entrants' places in their file, for its messages.
     fight = new_fight(program, host, setup, seed)
-    fight.entry_limit = program.limits.turns
+    fight.entry_limit, fight.autopilot = program.limits.turns, starting_settings(setup)
     origin = take(fight, start)
     return origin, _run(Checkpoint(origin), host, fight, start, advancing=True)
 

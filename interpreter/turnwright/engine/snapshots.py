@@ -20,7 +20,8 @@ from turnwright.engine.state.records import (
     StatusCopy,
     Timer,
 )
-from turnwright.engine.state.setup import Entrant, Located
+from turnwright.engine.state.setup import Located
+from turnwright.engine.state.setup_data import read_entrant, write_entrant
 from turnwright.events import written_seed
 from turnwright_dsl.model.rules import ActionOrStatus, Level
 from turnwright_dsl.model.steps import Event
@@ -31,6 +32,7 @@ _PLAIN = (
     *("real_dice", "serial", "turn_name", "turn_phase", "turn_over", "commands", "turns"),
     *("entries", "stop_key"),
 )
+_IF_ANY = ("title", "autopilot", "unasked_turns", "targets", "secret_stats", "ids", "bestiary", "shared_stats")
 _OR_NEVER = ("closing", "stop_count")
 _OF_WAITING = ("serial", "due", "number")
 
@@ -40,9 +42,16 @@ def take(f: Fight, position: Position) -> Snapshot:
 
 
 def restore(program: Program, host: Host, snapshot: Snapshot) -> tuple[Fight, Position]:
+    f = restore_values(program, host, snapshot)
+    program.record_readings(f, f.roster)
+    return f, program.positions[snapshot["position"]]
+
+
+def restore_values(program: Program, host: Host, snapshot: Snapshot) -> Fight:
+    """With no formula read yet, so some values may still be missing."""
     f = blank_fight(program, host, Randomness(int(snapshot["seed"]), snapshot["cursor"]))
     _Reader(f, snapshot).read()
-    return f, program.positions[snapshot["position"]]
+    return f
 
 
 class _Writer:
@@ -60,12 +69,12 @@ class _Writer:
             "cursor": f.randomness.cursor,
             **{name: getattr(f, name) for name in _PLAIN},
             **{name: None if getattr(f, name) == NEVER else getattr(f, name) for name in _OR_NEVER},
-            **({"title": f.title} if f.title else {}),
+            **{name: value for name in _IF_ANY if (value := getattr(f, name))},
             "whims": f.random_choices,
             "together": f.together is not None,
             "idle_since": list(f.idle_since),
             "referee_rolls": [each.value for each in f.referee_rolls],
-            "entrants": [_entrant(each) for each in f.entrants],
+            "entrants": [write_entrant(each) for each in f.entrants],
             "actor": f.actor.name if f.actor else None,
             "values": {key: each for key, each in self._values(f, "fight").items() if not key.startswith("copies of ")},
             "sides": [{"name": side.name, "values": self._values(side, "side")} for side in f.sides_by_name.values()],
@@ -176,36 +185,6 @@ class _Writer:
         }
 
 
-def _entrant(entrant: Entrant) -> dict[str, Any]:
-    stats = ((name.value, given.value) for name, given in entrant.stats)
-    return {
-        "name": entrant.name.value,
-        "side": entrant.side,
-        **({"group": entrant.group} if entrant.group else {}),
-        "stats": {name: list(value) if isinstance(value, tuple) else value for name, value in stats},
-        "statuses": [each.value for each in entrant.statuses],
-        "rolls": [each.value for each in entrant.rolls],
-        "tactics": entrant.tactics.value if entrant.tactics else None,
-        "exact": entrant.is_exact,
-    }
-
-
-def _read_entrant(data: dict[str, Any]) -> Entrant:
-    stats = data["stats"].items()
-    return Entrant(
-        name=Located(data["name"]),
-        side=data["side"],
-        group=data.get("group"),
-        stats=tuple(
-            (Located(name), Located(tuple(value) if isinstance(value, list) else value)) for name, value in stats
-        ),
-        statuses=tuple(map(Located, data["statuses"])),
-        rolls=tuple(map(Located, data["rolls"])),
-        tactics=Located(data["tactics"]) if data["tactics"] else None,
-        is_exact=data.get("exact", False),
-    )
-
-
 class _Reader:
     def __init__(self, f: Fight, snapshot: Snapshot) -> None:
         self._f = f
@@ -221,10 +200,11 @@ class _Reader:
         for name in _OR_NEVER:
             setattr(f, name, NEVER if data[name] is None else data[name])
         f.random_choices = data["whims"]
-        f.title = data.get("title")
+        for name in data.keys() & _IF_ANY:
+            setattr(f, name, data[name])
         f.idle_since = data["idle_since"][0], data["idle_since"][1]
         f.referee_rolls = tuple(map(Located, data["referee_rolls"]))
-        f.entrants = tuple(map(_read_entrant, data["entrants"]))
+        f.entrants = tuple(map(read_entrant, data["entrants"]))
         self._read_combatants()
         f.actor = self._who(data["actor"]) if data["actor"] else None
         f.given_turns = tuple(GivenTurn(self._who(taker), *rest) for taker, *rest in data["gifts"])
@@ -244,7 +224,6 @@ class _Reader:
         f.batch = tuple((line, self._who(who), None if use is None else uses[use]) for line, who, use in data["batch"])
         # Only 0.1.0 had safe points among those who act together.
         f.together = Journal(f.actor, f.waiting) if data["together"] else None
-        f.program.record_readings(f, f.roster)
 
     def _read_combatants(self) -> None:
         f, data = self._f, self._data

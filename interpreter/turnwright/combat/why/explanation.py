@@ -10,7 +10,7 @@ from turnwright.engine.state.records import ActionUse, Combatant, Side, StatusCo
 from turnwright.events import place_of
 from turnwright.records import Record
 from turnwright_dsl.source import Span
-from turnwright_dsl.spelling import printable
+from turnwright_dsl.spelling import fold, printable
 
 _MOST_NAMED = 8
 
@@ -76,6 +76,6 @@ def secret_mark(known_to: list[str] | None) -> str:
 
 def value_line(fight: Fight, holder: object, name: str, value: object, aside: str = "") -> str:
     """`Ann's stance is high`, and who may know it if it is a secret."""
-    secret = None if isinstance(holder, ActionUse | StatusCopy) else fight.program.secrets.get(name)
+    secret = None if isinstance(holder, ActionUse | StatusCopy) else fight.program.ruleset.fields.get(fold(name))
     mark = secret_mark(who_know_value(fight, secret, holder or fight))
     return f"{possessive(holder, name)}{aside} is {show_briefly(value)}{mark}"

@@ -1,6 +1,6 @@
 """Why this combatant is next, and why another is not."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import dropwhile, takewhile
 
 from turnwright import events as e
@@ -9,7 +9,7 @@ from turnwright.combat.prompts import is_optional_turn
 from turnwright.combat.why.breakdown import breakdown
 from turnwright.combat.why.explanation import Reason, citing, short_list, show_briefly
 from turnwright.combat.why.order_keys import bindings_for, eligible, key_results, labeller
-from turnwright.combat.why.selections import Selection, is_selection, latest_selection
+from turnwright.combat.why.selections import Selection, is_selection
 from turnwright.encounters.ruleset_checks import has_turns
 from turnwright.engine.decisions.selection import GIVEN, next_queued
 from turnwright.engine.replay import Pause
@@ -20,8 +20,10 @@ from turnwright_dsl.model import flow as m
 from turnwright_dsl.model.steps import Give
 from turnwright_dsl.model.terms import Constant
 
+FindSelection = Callable[[History, Pause], tuple[Selection | None, bool]]
 
-def why_next(history: History, pause: Pause, who: Combatant | None = None) -> list[Reason]:
+
+def why_next(history: History, pause: Pause, who: Combatant | None, find: FindSelection) -> list[Reason]:
     """With `who`, it says why that combatant is, or is not, next."""
     if pause.question is None:
         return [Reason("nobody is next: the fight is over")]
@@ -30,7 +32,7 @@ def why_next(history: History, pause: Pause, who: Combatant | None = None) -> li
             (each for each in history.events_newest_first() if isinstance(each, e.Leave) and each.who == who.name), None
         )
         return [Reason(f"{who.name} is no longer in the fight", left.rule if left else None)]
-    selection, is_current = latest_selection(history, pause)
+    selection, is_current = find(history, pause)
     if selection is None or not is_current:
         start = (
             "nobody is next yet: the rules"

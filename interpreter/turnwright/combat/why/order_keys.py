@@ -90,7 +90,7 @@ def _apply_key(selection: Selection, block: m.Turns, key: m.Key, tied: list[Entr
 
 
 def _chooser(fight: Fight, block: m.Turns, key: m.Choice, tied: list[Entry]) -> str:
-    return name_of(who_answers(fight.program.read(fight, key.chooser, bindings_for(block, tied[0]))))
+    return name_of(who_answers(fight, fight.program.read(fight, key.chooser, bindings_for(block, tied[0]))))
 
 
 def _apply_standing_choice(

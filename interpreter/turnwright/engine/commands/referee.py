@@ -3,31 +3,26 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from types import MappingProxyType
 
 from turnwright import events as e
 from turnwright.engine.commands import objections
-from turnwright.engine.commands.fields import has_fixed_domain, read_stats, read_value, stat_named
-from turnwright.engine.commands.lineup import join
+from turnwright.engine.commands.fields import read_value, stat_named
+from turnwright.engine.commands.rulings import autopilot, joining, rule_changes, targets
+from turnwright.engine.commands.rulings.reading import Ruling, take_combatant
 from turnwright.engine.commands.statuses import read_application, status_named
-from turnwright.engine.commands.words import Words, name_advice
+from turnwright.engine.commands.words import Words
 from turnwright.engine.runtime.announce import announce, note
 from turnwright.engine.state.errors import CommandError, RuleError, locate_errors
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import Combatant, Side
-from turnwright.engine.state.setup import Entrant, Located
-from turnwright_dsl.model.terms import Constant
-from turnwright_dsl.model.types import Sort
-from turnwright_dsl.referee import REFEREE
+from turnwright.engine.state.setup import Located
 from turnwright_dsl.spelling import fold, suggestion
-
-Ruling = Callable[[], None]
-_NAMED_IN_FIGHT = (Sort.COMBATANT, Sort.GROUP, Sort.SIDE, Sort.ACTION)
 
 
 def run_ruling(f: Fight, command: Located[str]) -> None:
-    if f.setting_up:
+    # The autopilot needs no values, and may be wanted for the very rolls that make them.
+    if f.setting_up and fold(command.value).split()[1:2] != ["auto"]:
         _postpone(f, command)
     else:
         _carry_out(f, command, read_ruling(f, command, accepted=f.host.is_replaying))
@@ -58,7 +53,8 @@ def _who_know(f: Fight, command: Located[str]) -> list[str] | None:
     """A command that names a secret, or an effect that writes one, is the referee's alone."""
     words = {fold(word) for word in re.findall(r"\w+", command.value)}
     secrets = (*f.program.secrets.values(), *(each for each in f.program.ruleset.statuses.values() if each.known_to))
-    return [] if any(each.key in words for each in secrets) else None
+    keys = {"secret", *(each.key for each in secrets), *(key for own in f.secret_stats.values() for key in own)}
+    return [] if keys & words else None
 
 
 def _note(f: Fight, command: Located[str], remark: str) -> None:
@@ -80,6 +76,8 @@ def read_ruling(f: Fight, command: Located[str], *, accepted: bool = False) -> R
     words = Words(command)
     words.take()
     verb = words.take()
+    if fold(verb) == rule_changes.VERB:
+        return rule_changes.read(f, words, accepted=accepted)
     if fold(verb) not in COMMANDS:
         advice = suggestion(verb, COMMANDS)
         raise words.refusal("illegal-command", f"the referee has no command `{verb}`" if verb else "`gm` what?", advice)
@@ -101,22 +99,12 @@ def read_ruling(f: Fight, command: Located[str], *, accepted: bool = False) -> R
     return despite_objection
 
 
-def _who(f: Fight, words: Words) -> Combatant:
-    found = words.take_one_of(f.by_name)
-    if not found:
-        advice = name_advice(words.peek(), (each.name for each in f.roster))
-        raise words.refusal("unknown-name", f"nobody in the fight is called `{words.peek()}`", advice)
-    if not found[0].present:
-        raise words.refusal("illegal-command", f"{found[0].name} is no longer in the fight")
-    return found[0]
-
-
 def _apply(f: Fight, words: Words) -> Ruling:
-    return read_application(f, _who(f, words), words)
+    return read_application(f, take_combatant(f, words), words)
 
 
 def _remove(f: Fight, words: Words) -> Ruling:
-    who, status = _who(f, words), status_named(f, words)
+    who, status = take_combatant(f, words), status_named(f, words)
     if status.is_effect:
         raise words.refusal("illegal-command", f"`{status.name}` happens once, so there is nothing to remove")
     # Nobody has their starting statuses until the starting values are rolled.
@@ -133,7 +121,7 @@ def _remove(f: Fight, words: Words) -> Ruling:
 
 def _set(f: Fight, words: Words) -> Ruling:
     holders: dict[str, Combatant | Side | Fight] = {"fight": f, **f.groups_by_name, **f.sides_by_name, **f.by_name}
-    holder = (words.take_one_of(holders) or [_who(f, words)])[0]
+    holder = (words.take_one_of(holders) or [take_combatant(f, words)])[0]
     span, name = words.command.span, words.take()
     if not words:
         raise words.refusal("illegal-command", "`gm set` needs more", f"write `{COMMANDS['set'][0]}`")
@@ -153,67 +141,8 @@ def _set(f: Fight, words: Words) -> Ruling:
 
 
 def _leave(f: Fight, words: Words) -> Ruling:
-    who = _who(f, words)
+    who = take_combatant(f, words)
     return lambda: f.program.retire(f, who)
-
-
-def _join(f: Fight, words: Words) -> Ruling:
-    span, typed, parts = words.command.span, words.unread, [words.take()]
-    while words and "=" not in words.peek():
-        parts.append(words.take())
-    usage = f"write `{COMMANDS['join'][0]}`"
-    objections.object_to_run_on(f, words, typed.removesuffix(words.unread).strip(), usage)
-    name, given = " ".join(parts), _pairs(f, words, usage)
-    if not name.strip() or "=" in name or fold(name) == REFEREE:
-        raise words.refusal("illegal-command", f"`{name}` cannot be a combatant's name", usage)
-    if fold(name) in f.by_name:
-        raise words.refusal("repeated-name", f"this fight already has someone called {name}", "choose another name")
-    if len(f.everyone) >= f.program.limits.combatants:
-        raise CommandError(f.program.limits.exceeded("combatants", "the fight is full", span))
-    side = given.pop("side", ("", None))[1]
-    group = None if "group" in f.program.ruleset.fields else given.pop("group", ("", None))[1]
-    stats = tuple((Located(key, span), Located(value, span)) for key, value in given.values())
-    entrant = Entrant(name=Located(name, span), side=side, group=group, stats=stats)
-    # What can be refused now is, since a postponed ruling that fails later takes somebody's roll with it.
-    newcomer = f.program.new_combatant()
-    newcomer.name = name
-    for field, value in read_stats(f.program.ruleset, [entrant])[0].items():
-        if has_fixed_domain(field):
-            start = read_value(f, field, newcomer, value)
-            objections.object_to_departed_value(words, field, start)
-            if all(isinstance(bound, Constant) for bound in field.bounds):
-                objections.object_to_out_of_bounds(f, words, field, newcomer, start)
-        elif (
-            (field.type.item or field.type).sort in _NAMED_IN_FIGHT
-            and not f.postponed
-            and not any(fold(own) in fold(str(value.value)) for own in (name, side, group) if own)
-        ):
-            read_value(f, replace(field, domain=None), newcomer, value)
-    return lambda: join(f, replace(entrant, is_exact=not words.objections))
-
-
-def _pairs(f: Fight, words: Words, usage: str) -> dict[str, tuple[str, str]]:
-    """`STAT=VALUE ...`, by folded name. A value runs on until the next `=`, so it may have spaces."""
-    pairs: dict[str, tuple[str, str]] = {}
-    while words:
-        name, _, value = words.take().partition("=")
-        while words and "=" not in words.peek():
-            value += f" {words.take()}"
-        field = f.program.ruleset.fields.get(fold(name))
-        if fold(name) == "side":
-            objections.object_to_new_side(f, words, value)
-        elif field and field.type.sort is Sort.TEXT and field.domain is None:
-            objections.object_to_run_on(f, words, value, usage)
-        value = Words(Located(value)).rest()
-        if not name or not value or fold(name) in pairs:
-            problem = (
-                f"`{name}` is given twice"
-                if fold(name) in pairs
-                else "each value is written `STAT=VALUE`, with no spaces"
-            )
-            raise words.refusal("illegal-command", problem)
-        pairs[fold(name)] = name, value
-    return pairs
 
 
 COMMANDS: dict[str, tuple[str, Callable[[Fight, Words], Ruling]]] = {
@@ -221,7 +150,9 @@ COMMANDS: dict[str, tuple[str, Callable[[Fight, Words], Ruling]]] = {
     "remove": ("gm remove WHO STATUS", _remove),
     "set": ("gm set WHO FIELD VALUE", _set),
     "leave": ("gm leave WHO", _leave),
-    "join": ("gm join NAME [side=SIDE] [group=GROUP] [STAT=VALUE ...]", _join),
+    "join": (joining.FORM, joining.read),
+    "auto": (autopilot.FORM, autopilot.read),
+    "targets": (targets.FORM, targets.read),
 }
 REFEREE_COMMANDS: Mapping[str, str] = MappingProxyType({verb: form for verb, (form, _) in COMMANDS.items()})
 

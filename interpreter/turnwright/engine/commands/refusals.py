@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from turnwright.engine.commands.fields import Bindings, bindings_of
+from turnwright.engine.runtime.targets import out_of_reach
 from turnwright.engine.runtime.values import show
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.fight import Fight
@@ -54,11 +55,13 @@ def refuse_use(f: Fight, use: ActionUse, command: Located[str]) -> Refusal:
     return refusal
 
 
-def _why_illegal(f: Fight, use: ActionUse, bindings: Bindings) -> tuple[str, Span, t.Term | None]:
+def _why_illegal(f: Fight, use: ActionUse, bindings: Bindings) -> tuple[str, Span | None, t.Term | None]:
     """The first rule that a use with good arguments breaks."""
     action, read = use.action, f.program.read
     if action.answers is not None and (use.trigger is None or use.trigger.key not in action.answers):
         return "there is nothing here that it answers", action.span, None
+    if far := out_of_reach(f, use):
+        return f"{far.name} is out of reach", None, None
     for requirement in action.requirements:
         if not read(f, requirement.condition, bindings):
             reason = read(f, requirement.refusal, bindings) if requirement.refusal else None

@@ -10,7 +10,7 @@ from turnwright.engine.compile.operations import emit_contains
 from turnwright.engine.compile.payments import emit_counter_updates, emit_first_part, emit_payment
 from turnwright.engine.compile.statuses import emit_starting_stats, shape_env
 from turnwright.engine.compile.unit import FREE, ME, THIS, Env, F, Unit
-from turnwright.engine.runtime import announce, values
+from turnwright.engine.runtime import announce, targets, values
 from turnwright.engine.state.layout import Identifier
 from turnwright.engine.state.records import CANCELLED, RESOLVED, RESOLVING, UNDER_WAY, WAITING
 from turnwright_dsl.model import terms as t
@@ -35,6 +35,8 @@ def emit_legality_tests(u: Unit, action: Action, env: Env, free: object, *, late
         if is_late == late:
             test = _emit_affordable(u, rule, env) if isinstance(rule, Cost) else u.term(rule.condition, env)
             yield code.bool_op(ast.Or(), [code.value(free), test]) if isinstance(rule, Cost) else test
+    if late and u.mode.hosted and any(each.type.may_be_combatant for each in action.parameters):
+        yield code.expr("not (f.targets and OUT(f, USE))", OUT=targets.out_of_reach, USE=env[action.this])
 
 
 def _emit_affordable(u: Unit, cost: Cost, env: Env, amount: Expr | None = None) -> Expr:

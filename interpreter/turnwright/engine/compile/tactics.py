@@ -7,7 +7,7 @@ from turnwright.engine.compile import actions
 from turnwright.engine.compile.code import Block, Expr
 from turnwright.engine.compile.unit import ME, Env, F, Unit
 from turnwright.engine.decisions import asking
-from turnwright.engine.runtime import values
+from turnwright.engine.runtime import targets, values
 from turnwright.engine.state.layout import Identifier
 from turnwright.engine.state.program import DEFAULT_TACTICS
 from turnwright.engine.state.records import UNDER_WAY
@@ -82,6 +82,8 @@ def _emit_try(u: Unit, line: Try, env: Env, context: ChoiceContext, emit_take: E
             keep = code.block("USE.SLOT = NAME", USE=use, SLOT=u.layout.field(parameter), NAME=name)
             fits = actions.emit_in_domain(u, parameter, code.value(name), own, may_be_unknown=argument.type.optional)
             value = _emit_argument(u, parameter, u.term(argument, env), own)
+            if u.mode.hosted and parameter.type.may_be_combatant:
+                value = code.expr("AMONG(f, USE, lambda: VALUE)", AMONG=targets.among_reachable, USE=use, VALUE=value)
             body = code.block("NAME = VALUE", NAME=name, VALUE=value) + code.when([fits], keep + body)
         template = """
             USE = CLASS()

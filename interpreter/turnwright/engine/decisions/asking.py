@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from turnwright.engine.commands import choices, referee
@@ -9,6 +10,7 @@ from turnwright.engine.commands.actions import read_action
 from turnwright.engine.commands.answers import read_answer
 from turnwright.engine.decisions import random_tactics
 from turnwright.engine.runtime.announce import answered
+from turnwright.engine.runtime.autopilot import is_on_autopilot, may_end_itself
 from turnwright.engine.runtime.values import Items, raise_over_budget, show, spend
 from turnwright.engine.state.errors import RuleError, locate_errors
 from turnwright.engine.state.fight import Fight
@@ -42,6 +44,8 @@ class QuestionOutdated(Exception):
 
 
 def _ask_host(f: Fight, question: Question) -> Located[str] | None:
+    if f.autopilot and is_on_autopilot(f, question.actor):
+        return None
     answer = f.host.answer(f, question)
     if answer is not None:
         f.steps_left, f.commands, f.search_steps = f.program.limits.steps, 0, (None, 0)
@@ -51,6 +55,9 @@ def _ask_host(f: Fight, question: Question) -> Located[str] | None:
 def ask_turn(f: Fight, me: Combatant, tactics: TacticsTable) -> ActionUse | bool:
     """The action to take, or else whether the turn goes on."""
     question = ActionQuestion("turn", me, f.program.turn_actions)
+    if f.autopilot and _ends_itself(f, question):
+        f.unasked_turns = [*f.unasked_turns, me.name]
+        return False
     answer = _ask_host(f, question)
     if answer is None:
         return _by_tactics(f, question, tactics) or False
@@ -58,6 +65,14 @@ def ask_turn(f: Fight, me: Combatant, tactics: TacticsTable) -> ActionUse | bool
         referee.run_ruling(f, answer)
         return True
     return read_action(f, question, answer) or False
+
+
+def _ends_itself(f: Fight, question: ActionQuestion) -> bool:
+    """Under rules with no actions, to end the turn is all that the table ever does."""
+    if not question.actions or is_on_autopilot(f, question.actor) or not may_end_itself(f, question.actor):
+        return False
+    f.search_steps = None, 0
+    return not _should_ask(f, question)
 
 
 def ask_reaction(
@@ -151,10 +166,11 @@ def ask_values(f: Fight, question: ValueQuestion) -> list[Any] | None:
     return None
 
 
-def who_answers(asked: object) -> Combatant | None:
-    """A side answers through its first member, and the referee for anyone who is gone."""
+def who_answers(f: Fight, asked: object) -> Combatant | None:
+    """A side answers through its first member who is not on autopilot, and the referee for anyone who is gone."""
     if isinstance(asked, Side):
-        return asked.members[0] if asked.members else None
+        members = asked.members if f.autopilot else asked.members[:1]
+        return min(members, key=partial(is_on_autopilot, f), default=None)
     return asked if isinstance(asked, Combatant) and asked.present else None
 
 
@@ -163,7 +179,7 @@ def choose(f: Fight, asked: object, name: str, text: str | None, items: Items) -
     options = tuple(dict.fromkeys(items))
     while len(options) > 1:
         spend(f, _STEPS_PER_QUESTION)
-        who, given = who_answers(asked), None
+        who, given = who_answers(f, asked), None
         try:
             if f.program.mode.hosted:
                 given = ask_values(f, ValueQuestion("choice", who, name, text or f"choose {name}", labelled(options)))
@@ -180,7 +196,7 @@ def choose_number(f: Fight, asked: object, name: str, text: str | None, low: int
     who = given = None
     while True:
         spend(f, _STEPS_PER_QUESTION)
-        who = who_answers(asked)
+        who = who_answers(f, asked)
         with suppress(QuestionOutdated):
             given = ask_values(f, ValueQuestion("choice", who, name, text or f"choose {name}", None, low, high))
             break

@@ -80,7 +80,7 @@ def by_choice(block: Turns, chooser: Rank) -> TieBreak:
 
     def narrow(f: Fight, tied: list[Entry]) -> list[Entry]:
         tied = sorted(tied, key=default_order)
-        who, given = who_answers(chooser(f, *tied[0])), None
+        who, given = who_answers(f, chooser(f, *tied[0])), None
         if f.program.mode.hosted:
             given = ask_values(
                 f, ValueQuestion("choice", who, block.name, "choose who goes next", _labels(block, tied))
@@ -105,7 +105,7 @@ def by_standing_choice(
         firsts = {who.group: who for _, who, _ in reversed(tied)}
         groups, who, given = (
             tuple(dict.fromkeys(each[1].group for each in tied)),
-            who_answers(chooser(f, *tied[0])),
+            who_answers(f, chooser(f, *tied[0])),
             None,
         )
         if f.program.mode.hosted:

@@ -10,6 +10,7 @@ from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import ActionUse, Combatant, ResolvedDuration, Side, StatusCopy
 from turnwright_dsl.model.rules import Field, Level
 from turnwright_dsl.referee import REFEREE
+from turnwright_dsl.spelling import fold
 
 
 def announce(f: Fight, sort: type[e.Event], **fields: Any) -> None:
@@ -68,6 +69,7 @@ def started(f: Fight) -> None:
             pools=[each.name for each in ruleset.fields.values() if each.keyword == "pool" and not each.hidden],
             groups={each.name: each.group.name for each in f.everyone} if ruleset.has_groups else None,
             secrets=secrets_of(f, f.everyone),
+            ids=dict(f.ids) or None,
         )
 
 
@@ -108,6 +110,10 @@ def _about_action(f: Fight, sort: type[e.Event], use: ActionUse, **fields: Any) 
     announce(f, sort, actor=use.actor.name, action=use.action.name, known_to=who_know_action(f, use), **fields)
 
 
+def _is_secret_pool(f: Fight, use: ActionUse, pool: Field) -> bool:
+    return bool(pool.known_to) or who_know_value(f, pool, use.actor) is not None
+
+
 def paid(f: Fight, use: ActionUse, offered: bool, *amounts: int) -> None:
     """What is paid from a secret pool shows only in that pool's own change."""
     action = use.action
@@ -116,7 +122,7 @@ def paid(f: Fight, use: ActionUse, offered: bool, *amounts: int) -> None:
         f,
         e.Action,
         use,
-        cost={cost.pool.name: max(amount, 0) for cost, amount in costs if not cost.pool.known_to},
+        cost={cost.pool.name: max(amount, 0) for cost, amount in costs if not _is_secret_pool(f, use, cost.pool)},
         arguments=fields_of(f, use, action.parameters),
         target=target_of(f, use),
         offered=offered,
@@ -125,7 +131,7 @@ def paid(f: Fight, use: ActionUse, offered: bool, *amounts: int) -> None:
 
 def waits(f: Fight, use: ActionUse) -> None:
     field, pool = use.action.owed, use.action.paid_in_parts
-    owed = getattr(use, f.program.layout.field(field)) if field and pool and not pool.known_to else None
+    owed = getattr(use, f.program.layout.field(field)) if field and pool and not _is_secret_pool(f, use, pool) else None
     number = getattr(use, "number", None)
     _about_action(f, e.Wait, use, id=use.serial, target=target_of(f, use), number=number, owed=owed)
 
@@ -151,7 +157,7 @@ def value_revealed(f: Fight, holder: Combatant | Side | Fight, field: Field) -> 
 
 def changed(f: Fight, holder: Combatant | Side | Fight, field: str, old: object, new: object, cause: e.Cause) -> None:
     who = None if isinstance(holder, Fight) else holder.name
-    known_to = who_know_value(f, f.program.secrets.get(field), holder)
+    known_to = who_know_value(f, f.program.ruleset.fields.get(fold(field)), holder)
     announce(f, e.Change, who=who, field=field, old=plain(old), new=plain(new), cause=cause, known_to=known_to)
 
 
@@ -191,7 +197,7 @@ def removed(f: Fight, held: StatusCopy, left: int) -> None:
 def joined(f: Fight, who: Combatant, revived: bool | None = None) -> None:
     if f.program.mode.events:
         group, values = who.group.name if f.program.ruleset.has_groups else None, values_of(f, who, "combatant")
-        about = {"who": who.name, "side": who.side.name, "group": group}
+        about = {"who": who.name, "side": who.side.name, "group": group, "id": f.ids.get(who.name)}
         announce(f, e.Join, **about, values=values, revived=revived, secrets=secrets_of(f, [who]))
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import ActionUse, Combatant
 from turnwright.events import Secrets
-from turnwright_dsl.model.rules import Field
+from turnwright_dsl.model.rules import Field, Level
+from turnwright_dsl.spelling import fold
 
 
 def knows_value(f: Fight, viewer: Combatant, field: Field, holder: object) -> bool:
@@ -22,8 +23,13 @@ def is_secret(f: Fight, use: ActionUse) -> bool:
 
 
 def who_know_value(f: Fight, field: Field | None, holder: object) -> list[str] | None:
-    """None means everyone."""
-    return _audience(f, holder, field.known_to) if field and _is_kept(f, field, holder) else None
+    """None means everyone. Where the rules say who may know a value, an encounter's `secret` adds nothing."""
+    if field is None:
+        return None
+    if field.known_to:
+        return _audience(f, holder, field.known_to) if _is_kept(f, field, holder) else None
+    is_kept = isinstance(holder, Combatant) and field.key in f.secret_stats.get(holder.name, ())
+    return _audience(f, holder, "side") if is_kept else None
 
 
 def who_know_action(f: Fight, use: ActionUse) -> list[str] | None:
@@ -32,14 +38,22 @@ def who_know_action(f: Fight, use: ActionUse) -> list[str] | None:
 
 def who_know_outcome(f: Fight, maker: Combatant | None, pile: str | None = None) -> list[str] | None:
     """Of a roll, a draw, an answer or a note. It is secret if it goes into a secret, or is part of one."""
-    source = f.program.secrets.get(pile) if pile else None
-    if known_to := f.secrecy or (source and source.known_to):
+    source = f.program.ruleset.fields.get(fold(pile)) if pile else None
+    is_own_secret = maker and {source and source.key, f.starting} & {*f.secret_stats.get(maker.name, ())}
+    if known_to := f.secrecy or (source and source.known_to) or (is_own_secret and "side"):
         return _audience(f, maker, known_to)
     return who_know_action(f, f.under_way[-1]) if len(f.under_way) > f.interrupted_actions else None
 
 
+def secret_fields(f: Fight, level: Level) -> list[Field]:
+    """Those that may be a secret for some holder of this level. Hidden ones are in no event or state anyway."""
+    kept = {key for own in f.secret_stats.values() for key in own}
+    fields = f.program.ruleset.fields.values() if kept else f.program.secrets.values()
+    return [each for each in fields if each.level == level and not each.hidden and (each.known_to or each.key in kept)]
+
+
 def secrets_of(f: Fight, combatants: Iterable[Combatant]) -> Secrets | None:
-    fields = [each for each in f.program.secrets.values() if each.level == "combatant" and not each.hidden]
+    fields = secret_fields(f, "combatant")
     if not fields:
         return None
     return {

@@ -37,7 +37,9 @@ Position = Callable[["Fight"], Any]
 class Fight:
     __slots__ = (
         "actor",
+        "autopilot",
         "batch",
+        "bestiary",
         "by_name",
         "closing",
         "commands",
@@ -54,6 +56,7 @@ class Fight:
         "groups_by_name",
         "host",
         "idle_since",
+        "ids",
         "interrupted_actions",
         "lineup",
         "log",
@@ -70,9 +73,11 @@ class Fight:
         "rule",
         "search_steps",
         "secrecy",
+        "secret_stats",
         "selecting",
         "serial",
         "setting_up",
+        "shared_stats",
         "sides",
         "sides_by_name",
         "starting",
@@ -80,6 +85,7 @@ class Fight:
         "stop_count",
         "stop_key",
         "tallies",
+        "targets",
         "timers",
         "title",
         "together",
@@ -87,6 +93,7 @@ class Fight:
         "turn_over",
         "turn_phase",
         "turns",
+        "unasked_turns",
         "under_way",
         "waiting",
         "whenevers_due",
@@ -102,6 +109,15 @@ class Fight:
         self.real_dice = False
         self.referee_rolls: tuple[Located[int], ...] = ()
         self.random_choices = 0  # choices made by random tactics, which leave the dice alone
+
+        # Snapshots share these, so each is replaced and never changed. A combatant is known there by name.
+        self.autopilot: dict[str, bool] = {}  # by the folded name of a side or a combatant, `gm` or `end`
+        self.unasked_turns: list[str] = []  # whose turns have ended themselves since the last answer
+        self.targets: dict[str, dict[str, list[str]]] = {}  # whom each can reach, by the key of an action
+        self.secret_stats: dict[str, list[str]] = {}  # the keys of the values that each keeps from other sides
+        self.ids: dict[str, str] = {}  # the host's own
+        self.bestiary: dict[str, Any] = {}
+        self.shared_stats: dict[str, Any] = {}  # given for sides, groups and the fight, until they have been set up
 
         self.entrants: tuple[Entrant, ...] = ()  # until they have been set up
         self.lineup: Lineup | None = None  # the same entrants, if they have been read for an earlier fight

@@ -49,6 +49,7 @@ class Setup:
     stop_after: tuple[Located[str], int] | None = None
     real_dice: bool = False
     title: str | None = None
+    autopilot: tuple[str, ...] = ()
 
 
 class StartStep(NamedTuple):

@@ -1,0 +1,1 @@
+"""Reading each of the referee's commands, and carrying it out."""
