@@ -1,0 +1,80 @@
+// A JSON-RPC client for anything that carries lines.
+
+import type { ErrorObject } from "../generated/protocol.js";
+import { ENGINE_GONE, TurnwrightError } from "./engine.js";
+import type { CallOptions, CallProgress, Engine, Method, Params, Result } from "./engine.js";
+
+export interface Receiver {
+  line(text: string): void;
+  /** No more lines will come. */
+  closed(reason: string): void;
+}
+
+/** Opens a connection. Lines that are sent before it is ready must be kept until it is. */
+export type Transport = (receiver: Receiver) => { send(line: string): void; close(): void };
+
+interface Message {
+  id?: number | null;
+  result?: unknown;
+  error?: ErrorObject;
+  method?: string;
+  params?: CallProgress;
+}
+
+interface Waiting extends CallOptions {
+  resolve(result: unknown): void;
+  reject(reason: unknown): void;
+}
+
+/** One connection. A signal only gives up on an answer: `withLongCallsApart` makes it stop the work too. */
+export class Client implements Engine {
+  readonly #connection: ReturnType<Transport>;
+  readonly #waiting = new Map<number, Waiting>();
+  #lastId = 0;
+  #gone?: TurnwrightError;
+
+  constructor(transport: Transport) {
+    this.#connection = transport({ line: (text) => this.#receive(text), closed: (reason) => this.#end(reason) });
+  }
+
+  call<M extends Method>(method: M, params: Params<M>, options: CallOptions = {}): Promise<Result<M>> {
+    const { signal } = options;
+    let abort = () => {};
+    return new Promise<Result<M>>((resolve, reject: Waiting["reject"]) => {
+      signal?.throwIfAborted();
+      if (this.#gone) throw this.#gone;
+      const id = ++this.#lastId;
+      const line = JSON.stringify({ jsonrpc: "2.0", id, method, params });
+      abort = () => reject(signal?.reason);
+      signal?.addEventListener("abort", abort);
+      this.#waiting.set(id, { ...options, resolve, reject });
+      this.#connection.send(line);
+    }).finally(() => signal?.removeEventListener("abort", abort));
+  }
+
+  close(): void {
+    this.#end("the engine was closed");
+    this.#connection.close();
+  }
+
+  #receive(line: string): void {
+    const message = JSON.parse(line) as Message;
+    // Requests are carried out in order, so progress, or an error with no id, is about the oldest.
+    const [oldest = 0] = this.#waiting.keys();
+    const id = message.id ?? oldest;
+    const call = this.#waiting.get(id);
+    if (message.method) {
+      if (message.method === "progress" && message.params && !call?.signal?.aborted) call?.onProgress?.(message.params);
+      return;
+    }
+    this.#waiting.delete(id);
+    if (message.error) call?.reject(new TurnwrightError(message.error));
+    else call?.resolve(message.result);
+  }
+
+  #end(message: string): void {
+    this.#gone ??= new TurnwrightError({ code: ENGINE_GONE, message });
+    for (const call of this.#waiting.values()) call.reject(this.#gone);
+    this.#waiting.clear();
+  }
+}
