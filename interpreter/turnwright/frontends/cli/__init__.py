@@ -13,7 +13,21 @@ from turnwright import Diagnostic, TurnwrightError
 from turnwright.frontends.cli.terminal import print_diagnostics
 from turnwright_dsl.spelling import printable, suggestion
 
-_COMMANDS = ("run", "play", "simulate", "playtest", "check", "test", "fmt", "list", "new", "web", "serve", "lsp")
+_COMMANDS = (
+    "run",
+    "play",
+    "simulate",
+    "playtest",
+    "check",
+    "test",
+    "fmt",
+    "explain",
+    "list",
+    "new",
+    "web",
+    "serve",
+    "lsp",
+)
 _GC_THRESHOLD = 50_000
 
 
