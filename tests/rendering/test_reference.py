@@ -35,6 +35,8 @@ kind deed {
   limit 2 per span
 }
 
+# Add your own here.
+
 # A quick blow.
 action jab(target in foes) is deed {
   formula price = 2
@@ -140,7 +142,7 @@ def test_what_is_dropped_or_replaced_goes_with_its_comments(say):
 def test_only_comments_about_the_rules_are_shown(say):
     whole = say()
     assert "Base: > All about the base." in whole and "deed > Any deed." in whole
-    assert not re.search("allow|test alone|limit 1 per fight", whole)
+    assert not re.search("allow|your own here|test alone|limit 1 per fight", whole)
 
 
 def test_mistakes_come_with_a_suggestion(say):

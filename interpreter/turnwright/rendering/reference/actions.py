@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from turnwright.rendering.reference.clauses import clause_facts, modifier, parameters, refusal
 from turnwright.rendering.reference.costs import cost_words, named_in
-from turnwright.rendering.reference.document import Fact
+from turnwright.rendering.reference.document import Fact, pieces
 from turnwright.rendering.reference.phrases import joined
 from turnwright.rendering.reference.quoting import quoted
 from turnwright.rendering.reference.rulebook import Rulebook
@@ -85,7 +85,10 @@ def _terms(book: Rulebook, clauses: _Clauses, formulas: dict[str, n.Formula], ha
                     yield Fact(label, cost_words(book, clause, formulas), notes)
                     label = "Also costs"
                 case n.Requires():
-                    yield Fact("Only if", say.condition(clause.condition) + _or_else(clause.refusal), notes)
+                    words = say.condition(clause.condition)
+                    # A refusal would only repeat plain words, but it helps to read a quoted condition.
+                    is_quoted = any(is_code for _, is_code in pieces(words))
+                    yield Fact("Only if", words + refusal(clause.refusal, "or else ") * is_quoted, notes)
                 case n.Limit():
                     most = say.value(clause.most)
                     words = f"{'once' if most == '1' else f'{most} times'} per {say.scope(clause.scope)}"
@@ -103,10 +106,6 @@ def _terms(book: Rulebook, clauses: _Clauses, formulas: dict[str, n.Formula], ha
                     yield Fact("Waits", words, notes)
                 case n.KnownTo() if clause is last[sort]:
                     yield Fact("Secret", say.secret(clause), notes)
-
-
-def _or_else(text: n.Text | None) -> str:
-    return refusal(text).replace("(", "(or else ", 1)
 
 
 def _from_elsewhere(book: Rulebook, action: Action) -> Iterator[Fact]:

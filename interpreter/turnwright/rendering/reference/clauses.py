@@ -71,10 +71,10 @@ def _banned(book: Rulebook, name: n.Name) -> str:
     )
 
 
-def refusal(text: n.Text | None) -> str:
+def refusal(text: n.Text | None, lead: str = "") -> str:
     """The author's own words for a refusal, unless they have gaps that only a fight can fill."""
     is_plain = text and all(isinstance(part, str) for part in text.parts)
-    return f" (“{printable(n.spelling_of(text))}”)" if text and is_plain else ""
+    return f" ({lead}“{printable(n.spelling_of(text))}”)" if text and is_plain else ""
 
 
 def signature(node: n.Formula | n.Table | n.Signature) -> str:

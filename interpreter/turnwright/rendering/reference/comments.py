@@ -22,7 +22,10 @@ _DIVIDER = re.compile(r"[-=*#_~]{3}")
 
 
 class Comments:
-    """A comment is about the line that it ends, or else the next one. Those that open a file are about all of it."""
+    """A comment is about the line that it ends or stands just above.
+
+    Those that open a file are about all of it. Any other that stands apart is about nothing in particular.
+    """
 
     def __init__(self, root: Layer) -> None:
         self.openings: dict[Layer, tuple[str, ...]] = {}
@@ -77,8 +80,7 @@ class Comments:
             elif is_beside:
                 # A line that starts nothing goes on from an earlier one.
                 self._notes[owners[lines[bisect_right(lines, line) - 1]].span] += notes
-            elif (at := bisect_right(lines, line - 1)) < len(lines):
-                self._notes[owners[lines[at]].span] += notes
+
         self.openings[layer] = tuple(opening)
 
 

@@ -33,7 +33,7 @@ _SECTIONS = {
 }
 _QUOTES = (
     f"Words {code('like these')} are quoted from the rules. In them, {code('me')} is you, "
-    f"{code('this')} is the action or status itself, and {code('target.x')} is the target's x."
+    f"{code('this')} is the action or status itself, and {code('a.b')} means a's b."
 )
 
 

@@ -153,7 +153,7 @@ class Phrases:
                 if inner.key == "waiting" and self.is_built_in(inner) and self.is_built_in(expr.name):
                     return f"you have {'some' if holds else 'no'} {self.action(action)} waiting"
             case n.Is(subject=n.Name(key="turn") as turn) if self.is_built_in(turn):
-                return f"this is {'the' if holds else 'no'} {expr.name.text} turn"
+                return f"this is {'the' if holds else 'not the'} {expr.name.text} turn"
             case n.Name() if self.meaning(expr):
                 return f"{self.value(expr)} is {'yes' if holds else 'no'}"
         return None
