@@ -1,11 +1,9 @@
 """A fight that a program runs one command at a time."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 from typing import Literal, Self
@@ -14,9 +12,12 @@ from turnwright.combat.forecast import Forecast, forecast
 from turnwright.combat.history import History
 from turnwright.combat.order import Order, order
 from turnwright.combat.prompts import Choice, Prompt, prompt_for
+from turnwright.combat.rule_changes.change import change_rules
 from turnwright.combat.saves import document
 from turnwright.combat.saves.errors import reporting_damage
 from turnwright.combat.saves.files import read_save, write_save
+from turnwright.combat.saves.fingerprints import fingerprint
+from turnwright.combat.saves.rule_text import edition_of
 from turnwright.combat.saves.state_checks import check_state
 from turnwright.combat.sharing.permissions import on_behalf_of, require_referee
 from turnwright.combat.sharing.view import View
@@ -64,20 +65,16 @@ class Combat:
         real_dice: bool = False,
         autopilot: str | Iterable[str] = (),
     ) -> None:
-        if not isinstance(rules, Rules):
-            raise TypeError(f"`rules` must come from `load_rules` or `parse_rules`, and cannot be {rules!r}")
+        _require_rules(rules)
         setup = Setup(entrants=read_entries(combatants, rules.limits), real_dice=real_dice)
-        self._initialise(rules, _opening(rules, setup, read_seed(seed), autopilot))
+        self._initialise(_opening(rules, setup, read_seed(seed), autopilot))
 
     @classmethod
     def from_setup(cls, rules: Rules, setup: Setup, seed: int, autopilot: str | Iterable[str] = ()) -> Self:
         """For `Encounter.start`."""
-        return cls.__new__(cls)._initialise(rules, _opening(rules, setup, seed, autopilot))
+        return cls.__new__(cls)._initialise(_opening(rules, setup, seed, autopilot))
 
-    def _initialise(
-        self, rules: Rules, current: _Current, loaded: bool = False, warnings: tuple[Diagnostic, ...] = ()
-    ) -> Self:
-        self._rules = rules
+    def _initialise(self, current: _Current, loaded: bool = False, warnings: tuple[Diagnostic, ...] = ()) -> Self:
         self._current = current
         self._loaded = loaded
         self._warnings = warnings
@@ -86,7 +83,8 @@ class Combat:
 
     @property
     def rules(self) -> Rules:
-        return self._rules
+        """Those in force."""
+        return self._current.history.edition.rules
 
     @property
     def seed(self) -> int:
@@ -99,13 +97,8 @@ class Combat:
     @property
     def fingerprint(self) -> str:
         """Equal for two combats that began with the same rules and combatants, whatever their dice."""
-        start = {
-            key: value
-            for key, value in self._current.history.origin.items()
-            if key not in ("seed", "real_dice", "title", "autopilot")
-        }
-        texts = [layer.source.text for layer in self._rules.checked.layer.lineage()]
-        return sha256(json.dumps([start, texts, self._rules.options], sort_keys=True, default=str).encode()).hexdigest()
+        history = self._current.history
+        return fingerprint(history.origin, history.first_edition)
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
@@ -168,6 +161,15 @@ class Combat:
         """Give the last undone command again, to the same result. Returns its events."""
         return self._move("redo", revision, by)
 
+    def change_rules(self, rules: Rules, *, revision: int | None = None, by: str | None = REFEREE) -> list[Event]:
+        """Go on under other rules or options, as one command. State carries over by name, or nothing changes."""
+        _require_rules(rules)
+        with self._lock, self._reporting_damage():
+            current = self._at_revision(revision)
+            require_referee(current.pause, by, "change the rules")
+            self._current = _Current(*change_rules(current.history, _unfinished_pause(current), rules))
+            return self.view(by).latest
+
     def view(self, viewer: str | None) -> View:
         """This moment as a combatant may know it, or `gm`, or with None an onlooker."""
         current = self._current
@@ -175,7 +177,7 @@ class Combat:
 
     def fork(self) -> Self:
         """A combat that goes its own way from here, with the same history and the same dice to come."""
-        return self.__new__(type(self))._initialise(self._rules, self._current, self._loaded, self._warnings)
+        return self.__new__(type(self))._initialise(self._current, self._loaded, self._warnings)
 
     def __copy__(self) -> Self:
         return self.fork()
@@ -202,7 +204,7 @@ class Combat:
 
     def dumps(self) -> str:
         """The whole combat as JSON, with its rules and its history."""
-        return document.dumps(self._rules, self._current.history)
+        return document.dumps(self._current.history)
 
     def save(self, path: FileName) -> Path | None:
         """Write `dumps()` to a file, all or nothing. A file that is not a valid save is never replaced.
@@ -211,7 +213,7 @@ class Combat:
         """
         current = self.fork()
         return write_save(
-            Path(path), current.dumps(), self._rules.limits, lambda saved: current.supersedes(self._from_save(saved))
+            Path(path), current.dumps(), self.rules.limits, lambda saved: current.supersedes(self._from_save(saved))
         )
 
     def supersedes(self, other: "Combat") -> bool:
@@ -231,7 +233,7 @@ class Combat:
 
     @classmethod
     def _from_save(cls, saved: document.Saved) -> Self:
-        return cls.__new__(cls)._initialise(saved.rules, _Current(saved.history, saved.pause), True, saved.warnings)
+        return cls.__new__(cls)._initialise(_Current(saved.history, saved.pause), True, saved.warnings)
 
     def _answer(self, command: str | None, revision: int | None, by: str | None) -> list[Event]:
         with self._lock, self._reporting_damage():
@@ -248,7 +250,8 @@ class Combat:
             commands = current.history.past if move == "undo" else current.history.future
             if commands is None:
                 raise CommandError.of(f"nothing-to-{move}", f"there is nothing to {move}")
-            history, program = current.history.after(move), current.pause.fight.program
+            history = current.history.after(move)
+            program = history.edition.program
             if self._loaded:
                 check_state(history.snapshot, program)
             self._current = _Current(history, replay.resume(program, history.checkpoint))
@@ -263,7 +266,7 @@ class Combat:
         return self._current
 
     def _text(self, command: str | Choice) -> str:
-        text, limits = str(command), self._rules.limits
+        text, limits = str(command), self.rules.limits
         if len(text) > limits.list_size:
             raise CommandError(limits.exceeded("list_size", "the command has too many characters"))
         return text
@@ -273,10 +276,16 @@ class Combat:
         return reporting_damage() if self._loaded else nullcontext()
 
 
+def _require_rules(rules: object) -> None:
+    if not isinstance(rules, Rules):
+        raise TypeError(f"`rules` must come from `load_rules` or `parse_rules`, and cannot be {rules!r}")
+
+
 def _opening(rules: Rules, setup: Setup, seed: int, autopilot: str | Iterable[str]) -> _Current:
     names = (autopilot,) if isinstance(autopilot, str) else tuple(autopilot)
     origin, pause = replay.begin(rules.program(Mode()), replace(setup, autopilot=names), seed)
-    return _Current(History(origin, tuple(pause.events), pause.checkpoint.snapshot), pause)
+    edition = edition_of(rules)
+    return _Current(History(origin, tuple(pause.events), pause.checkpoint.snapshot, edition, edition), pause)
 
 
 def _unfinished_pause(current: _Current) -> replay.Pause:

@@ -19,6 +19,10 @@ Reply = str | None
 _BUDGETS_PER_REPLAY = 4
 
 
+class OwnReply(str):
+    """One that Turnwright itself gives. It is accepted, though the same words from a user are not."""
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     """Plain data, and never changed: undo and fork only move between checkpoints."""
@@ -69,7 +73,7 @@ class ReplayHost(Host):
         if isinstance(question, ActionQuestion) and question.sealed and not is_ruling(reply or ""):
             self.sealed_replies[-1].append(self.used)
         self.used, self.events_before = self.used + 1, len(fight.log)
-        self.is_replaying = self.used <= self._accepted
+        self.is_replaying = self.used <= self._accepted or isinstance(reply, OwnReply)
         self._renew(fight)
         return None if reply is None else Located(reply)
 

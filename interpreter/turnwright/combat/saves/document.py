@@ -1,20 +1,20 @@
 """A combat as text: one JSON document, which lines of a journal may follow."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
-from turnwright.combat.history import History, Move, PlayedCommand, Stack, downwards
+from turnwright.combat.history import Edition, History, Move, PlayedCommand, Stack, downwards
 from turnwright.combat.saves.errors import SaveError, as_save_errors, damaged, reporting_damage
 from turnwright.combat.saves.played_commands import read_command, read_events, write_command
 from turnwright.combat.saves.rule_text import read_rules, write_rules
 from turnwright.combat.saves.state_checks import check_state
 from turnwright.engine import replay
-from turnwright.engine.state.program import Mode, Program
+from turnwright.engine.state.program import Program
 from turnwright.events import written_seed
-from turnwright.rules import Rules
 from turnwright_dsl.diagnostics import Diagnostic, TurnwrightError
 from turnwright_dsl.limits import Limits
 
@@ -24,20 +24,19 @@ _one_line = partial(json.dumps, separators=(",", ":"))
 
 @dataclass(frozen=True)
 class Saved:
-    rules: Rules
     history: History
     pause: replay.Pause
     warnings: tuple[Diagnostic, ...] = ()
 
 
-def dumps(rules: Rules, history: History) -> str:
+def dumps(history: History) -> str:
     past = [write_command(each) for each in downwards(history.past)][::-1]
     settled = len(past) - len(history.pending)
     document = {
         "format": FORMAT,
         "version": VERSION,
         "revision": history.revision,
-        "rules": write_rules(rules),
+        "rules": write_rules(history.first_edition),
         "state": history.snapshot,
         "pending": past[settled:],
         "opening": {"state": history.origin, "events": [each.to_json() for each in history.opening]},
@@ -56,17 +55,19 @@ def loads(text: str | bytes, limits: Limits) -> Saved:
     with reporting_damage("its text"):
         document, journal = _parse(text.decode("utf-8-sig") if isinstance(text, bytes) else text)
         _check_schema(document)
-        rules = read_rules(document["rules"], limits)
-    program = rules.program(Mode())
     with reporting_damage("its history"):
-        history = _history(document)
+        history = _history(document, limits)
         for line in journal:
             for move in json.loads(line):
-                history = history.after(move if move in ("undo", "redo") else read_command(move))
+                history = history.after(
+                    move if move in ("undo", "redo") else read_command(move, history.edition, limits)
+                )
+    with reporting_damage("its text"):
+        program = history.edition.program
     with reporting_damage():
         check_state(history.origin, program)
         check_state(history.snapshot, program)
-        return _reopened(rules, program, history)
+        return _reopened(program, history)
 
 
 def _parse(text: str) -> tuple[dict[str, Any], list[str]]:
@@ -106,36 +107,46 @@ def _check_schema(document: dict[str, Any]) -> None:
         raise damaged(f"at `{place}`, {cause}" if place else cause)
 
 
-def _history(document: dict[str, Any]) -> History:
+def _commands(steps: Iterable[dict[str, Any]], edition: Edition, limits: Limits) -> tuple[list[PlayedCommand], Edition]:
+    """With the rules in force after the last of them."""
+    commands = []
+    for step in steps:
+        commands.append(played := read_command(step, edition, limits))
+        edition = played.rule_change.new if played.rule_change else edition
+    return commands, edition
+
+
+def _history(document: dict[str, Any], limits: Limits) -> History:
+    first = read_rules(document["rules"], limits)
+    done, edition = _commands((*document["undo"], *document["pending"]), first, limits)
+    undone, _ = _commands(document["redo"], edition, limits)
     past = future = None
-    for each in (*document["undo"], *document["pending"]):
-        past = Stack(read_command(each), past)
-    for each in reversed(document["redo"]):
-        future = Stack(read_command(each), future)
+    for played in done:
+        past = Stack(played, past)
+    for played in reversed(undone):
+        future = Stack(played, future)
     opening = document["opening"]
     # A save from 0.1.0 has even a large seed as a number.
     for state in (opening["state"], document["state"]):
         state["seed"] = written_seed(int(state["seed"]))
-    history = History(
-        opening["state"], read_events(opening["events"]), document["state"], past, future, document["revision"]
-    )
     # Each difference says what it expects to find, so going to both ends shows damage now and not at some later undo.
-    earliest = latest = history
-    while earliest.past:
-        earliest = earliest.after("undo")
-    while latest.future:
-        latest = latest.after("redo")
-    return history
+    earliest = latest = document["state"]
+    for played in reversed(done):
+        earliest = played.applied_to(earliest, backwards=True)
+    for played in undone:
+        latest = played.applied_to(latest)
+    events = read_events(opening["events"])
+    return History(opening["state"], events, document["state"], first, edition, past, future, document["revision"])
 
 
-def _reopened(rules: Rules, program: Program, history: History) -> Saved:
+def _reopened(program: Program, history: History) -> Saved:
     checkpoint, limits = history.checkpoint, program.limits
     if any(len(each or "") > limits.list_size for each in checkpoint.replies):
         raise SaveError(limits.exceeded("list_size", "one of the save's pending answers is too long"))
     try:
         pause = replay.resume(program, checkpoint)
         if not pause.unused:
-            return Saved(rules, history, pause)
+            return Saved(history, pause)
         cause = "the fight ends before they are all asked for"
     except TurnwrightError as error:
         if not checkpoint.replies:
@@ -146,4 +157,4 @@ def _reopened(rules: Rules, program: Program, history: History) -> Saved:
     message = f"{answers} the rules, so the fight opens just before: {cause}"
     warning = Diagnostic("answers-dropped", message, help="answer again from this prompt", severity="warning")
     history = history.without_pending()
-    return Saved(rules, history, replay.resume(program, history.checkpoint), (warning,))
+    return Saved(history, replay.resume(history.edition.program, history.checkpoint), (warning,))

@@ -7,9 +7,12 @@ from math import isfinite
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from turnwright.combat.history import PlayedCommand
+from turnwright.combat.history import Edition, PlayedCommand, RuleChange
 from turnwright.combat.saves.errors import damaged
+from turnwright.combat.saves.rule_text import read_rules, write_rules
+from turnwright.engine.replay import OwnReply
 from turnwright.events import JSON_NAMES, Event, Plain
+from turnwright_dsl.limits import Limits
 
 _TypeCheck = Callable[[Any], bool]
 _FIELD_NAMES = {key: name for name, key in JSON_NAMES.items()}
@@ -17,14 +20,22 @@ _EVENT_CLASSES = {event_class.event: event_class for event_class in Event.__subc
 
 
 def write_command(played: PlayedCommand) -> dict[str, Any]:
-    return {"command": played.command, "events": [each.to_json() for each in played.events], "changes": played.changes}
+    data = {"command": played.command, "events": [each.to_json() for each in played.events], "changes": played.changes}
+    if change := played.rule_change:
+        data["rules"] = {**write_rules(change.new, change.old), "conversion": change.conversion}
+    return data
 
 
-def read_command(data: dict[str, Any]) -> PlayedCommand:
+def read_command(data: dict[str, Any], edition: Edition, limits: Limits) -> PlayedCommand:
+    """`edition` has the rules in force before it."""
     command, changes = data["command"], data["changes"]
     if not isinstance(command, str | None) or not isinstance(changes, list | None):
         raise damaged("a command in its history is not as Turnwright wrote it")
-    return PlayedCommand(command, read_events(data["events"]), changes)
+    change = None
+    if "rules" in data:
+        command = OwnReply(command)
+        change = RuleChange(edition, read_rules(data["rules"], limits, edition), [*data["rules"]["conversion"]])
+    return PlayedCommand(command, read_events(data["events"]), changes, change)
 
 
 def read_events(events: list[dict[str, Any]]) -> tuple[Event, ...]:

@@ -4,7 +4,8 @@ from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
-from turnwright.combat.saves.errors import SaveError, damaged
+from turnwright.combat.history import Edition, RuleFile, RuleText
+from turnwright.combat.saves.errors import SaveError, as_save_errors, damaged
 from turnwright.rules import Rules, settings_of
 from turnwright_dsl.check.checker import check
 from turnwright_dsl.check.names.options import show_option
@@ -13,32 +14,45 @@ from turnwright_dsl.model.ruleset import Layer
 from turnwright_dsl.source import Source
 from turnwright_dsl.syntax.parser import parse_file
 
-# A file's name, its text, and the indexes of the files that it extends.
-_File = tuple[str, str, tuple[int, ...]]
 # Rules that have been saved and are still held by someone need not be compiled again.
-_IN_USE: WeakValueDictionary[object, Rules] = WeakValueDictionary()
+_IN_USE: WeakValueDictionary[tuple[RuleText, Limits], Rules] = WeakValueDictionary()
 
 
-def write_rules(rules: Rules) -> dict[str, Any]:
+def edition_of(rules: Rules) -> Edition:
     layers = rules.checked.layer.lineage()
     files = tuple((each.source.name, each.source.text, (*map(layers.index, each.parents),)) for each in layers)
-    options = {name: show_option(value) for name, value in rules.options.items()}
-    _IN_USE[files, tuple(options.items()), rules.limits] = rules
-    return {
-        "files": [{"name": name, "text": text, "extends": [*parents]} for name, text, parents in files],
-        "options": options,
-    }
+    text = RuleText(files, tuple((name, show_option(value)) for name, value in rules.options.items()))
+    _IN_USE[text, rules.limits] = rules
+    return Edition(text, lambda: rules)
 
 
-def read_rules(data: dict[str, Any], limits: Limits) -> Rules:
-    files = tuple((each["name"], each["text"], tuple(each["extends"])) for each in data["files"])
-    key = files, tuple(data["options"].items()), limits
-    return _IN_USE.get(key) or _compiled(*key)
+def write_rules(edition: Edition, before: Edition | None = None) -> dict[str, Any]:
+    """A file has no `text` if it is the same as in the rules `before`."""
+    known = _texts(before)
+    files = [
+        {"name": name, **({} if known.get(name) == text else {"text": text}), "extends": [*parents]}
+        for name, text, parents in edition.text.files
+    ]
+    return {"files": files, "options": dict(edition.text.options)}
+
+
+def read_rules(data: dict[str, Any], limits: Limits, before: Edition | None = None) -> Edition:
+    known = _texts(before)
+    files = tuple(
+        (each["name"], each["text"] if "text" in each else known[each["name"]], tuple(each["extends"]))
+        for each in data["files"]
+    )
+    text = RuleText(files, tuple(data["options"].items()))
+    return Edition(text, as_save_errors()(lambda: _IN_USE.get((text, limits)) or _compiled(*text, limits)))
+
+
+def _texts(edition: Edition | None) -> dict[str, str]:
+    return {name: text for name, text, _ in edition.text.files} if edition else {}
 
 
 # A bot that loads its fight for every message should not compile the rules each time.
 @lru_cache(maxsize=8)
-def _compiled(files: tuple[_File, ...], options: tuple[tuple[str, str], ...], limits: Limits) -> Rules:
+def _compiled(files: tuple[RuleFile, ...], options: tuple[tuple[str, str], ...], limits: Limits) -> Rules:
     if sum(len(text) for _, text, _ in files) > limits.file_size * (limits.extends_depth + 1):
         raise SaveError(limits.exceeded("file_size", "the save holds too much rule text"))
     layers: list[Layer] = []
@@ -53,7 +67,7 @@ def _compiled(files: tuple[_File, ...], options: tuple[tuple[str, str], ...], li
     return Rules(check(layers[-1], limits, settings_of(dict(options))))
 
 
-def _check_depth(files: tuple[_File, ...], place: int, depth: int, met: set[int], limits: Limits) -> None:
+def _check_depth(files: tuple[RuleFile, ...], place: int, depth: int, met: set[int], limits: Limits) -> None:
     """As when they were first loaded, a file counts only where it is first met."""
     if depth > limits.extends_depth:
         raise SaveError(limits.exceeded("extends_depth", "too many files in the save extend another"))

@@ -34,13 +34,12 @@ def is_selection(event: e.Event) -> bool:
 
 def latest_selection(history: History, pause: Pause) -> tuple[Selection | None, bool]:
     """The selection, and whether what it picks is still to come or under way."""
-    program = pause.fight.program
-    selection, is_current = _last_selection(program, pause.checkpoint)
+    selection, is_current = _last_selection(pause.fight.program, pause.checkpoint)
     if selection:
         return selection, is_current
     picks = (
-        _last_selection(program, checkpoint)[0]
-        for checkpoint, events in history.checkpoints_newest_first()
+        _last_selection(edition.program, checkpoint)[0]
+        for edition, checkpoint, events in history.checkpoints_newest_first()
         if any(map(is_selection, events))
     )
     return next(filter(None, picks), None), is_current and pause.fight.actor is not None

@@ -1,0 +1,1 @@
+"""Carrying a fight over to other rules."""

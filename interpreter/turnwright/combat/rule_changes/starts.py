@@ -1,0 +1,74 @@
+"""Giving each new stat and pool its `starts`, with dice that leave the fight's own alone."""
+
+from hashlib import sha256
+
+from turnwright import events as e
+from turnwright.combat.rule_changes.values import is_carried, stats_of
+from turnwright.engine.runtime.announce import changed, held_by
+from turnwright.engine.snapshots import Snapshot, restore_values, take
+from turnwright.engine.state.errors import locate_errors
+from turnwright.engine.state.fight import Fight, Host
+from turnwright.engine.state.program import START, Program
+from turnwright.engine.state.randomness import Randomness
+from turnwright.engine.state.records import ActionUse, Combatant, StatusCopy
+from turnwright_dsl.model.reads import Reads
+from turnwright_dsl.model.rules import ActionOrStatus, Field
+from turnwright_dsl.model.ruleset import Ruleset
+from turnwright_dsl.model.starting_order import StartingOrder
+
+
+def with_starts(state: Snapshot, old: Ruleset, program: Program) -> tuple[Snapshot, list[e.Event]]:
+    """The state as the new rules would write it, and a `change` for each new value that is not hidden."""
+    f = restore_values(program, Host(), state)
+    luck, fixed_rolls = (f.randomness, f.real_dice, f.referee_rolls), [who.rolls for who in f.everyone]
+    f.real_dice, f.referee_rolls, f.setting_up = False, (), True
+    for who in f.everyone:
+        who.rolls = ()
+    new = [each for each in program.starting_order.fields if not is_carried(each, old.fields)]
+    # Before anyone is set up, the fight's own values are still to start too.
+    with locate_errors(program.limits):
+        _start_fields(f, state, [] if state["position"] == START else new)
+        for who in f.everyone:
+            for held in held_by(f, who):
+                _start_own_stats(f, state, held, who, old.statuses[held.key], held.status)
+        for use in f.waiting:
+            _start_own_stats(f, state, use, use.actor, old.actions[use.key], use.action)
+    f.log, f.rule = [], None
+    for field in (each for each in new if not each.hidden and state["position"] != START):
+        for holder in f.holders(field.level):
+            if getattr(holder, "present", True) and (value := getattr(holder, program.layout.field(field))) is not None:
+                changed(f, holder, field.name, None, value, "referee")
+    f.randomness, f.real_dice, f.referee_rolls = luck
+    for who, rolls in zip(f.everyone, fixed_rolls, strict=True):
+        who.rolls = rolls
+    return take(f, program.positions[state["position"]]), f.log
+
+
+def _start_fields(f: Fight, state: Snapshot, new: list[Field]) -> None:
+    program = f.program
+    for field, bounded in program.starting_order.bounded_after.items():
+        if field in new:
+            _use_own_dice(f, state, field.key)
+            f.rule = field.span
+            for holder in f.holders(field.level):
+                setattr(holder, program.layout.field(field), program.start[field.key](f, holder))
+        for each in (each for each in bounded if each in new):
+            slot = program.layout.field(each)
+            for holder in f.holders(each.level):
+                setattr(holder, slot, program.clamp[each.key](f, holder, getattr(holder, slot)))
+
+
+def _start_own_stats(
+    f: Fight, state: Snapshot, record: ActionUse | StatusCopy, me: Combatant, was: ActionOrStatus, now: ActionOrStatus
+) -> None:
+    for field in StartingOrder(now.stats, Reads()).fields:
+        slot = f.program.layout.field(field)
+        if field.starts and field.key not in stats_of(was) and not hasattr(record, slot):
+            _use_own_dice(f, state, f"{me.name}/{now.key}/{field.key}")
+            setattr(record, slot, f.program.read(f, field.starts, {now.me: me, now.this: record}))
+
+
+def _use_own_dice(f: Fight, state: Snapshot, name: str) -> None:
+    source = f"{state['seed']}/{state['entries']}/{name}"
+    f.randomness = Randomness(int.from_bytes(sha256(source.encode()).digest()[:8]))
+    f.random = f.randomness.next

@@ -1,0 +1,13 @@
+"""Telling which encounter a fight began from."""
+
+import json
+from hashlib import sha256
+
+from turnwright.combat.history import Edition
+from turnwright.engine.snapshots import Snapshot
+
+
+def fingerprint(origin: Snapshot, edition: Edition) -> str:
+    start = {key: value for key, value in origin.items() if key not in ("seed", "real_dice", "title", "autopilot")}
+    texts = [text for _, text, _ in edition.text.files]
+    return sha256(json.dumps([start, texts, edition.rules.options], sort_keys=True, default=str).encode()).hexdigest()
