@@ -17,10 +17,12 @@ from turnwright.combat.encounter import parse_encounter as parse_encounter
 from turnwright.combat.forecast import Forecast as Forecast
 from turnwright.combat.forecast import ForecastTurn as ForecastTurn
 from turnwright.combat.order import Order as Order
+from turnwright.combat.prompts import Cause as Cause
 from turnwright.combat.prompts import Choice as Choice
 from turnwright.combat.prompts import Parameter as Parameter
 from turnwright.combat.prompts import Prompt as Prompt
 from turnwright.combat.saves.errors import SaveError as SaveError
+from turnwright.combat.sharing.view import View as View
 from turnwright.combat.views import CombatantState as CombatantState
 from turnwright.combat.views import HeldStatus as HeldStatus
 from turnwright.combat.views import SharedSecrets as SharedSecrets
@@ -42,6 +44,7 @@ from turnwright.files import write_file as write_file
 from turnwright.playtesting.results import Playtest as Playtest
 from turnwright.playtesting.session import playtest as playtest
 from turnwright.rendering import render as render
+from turnwright.rendering.reference import explain as explain
 from turnwright.rules import OptionChoices as OptionChoices
 from turnwright.rules import Rules as Rules
 from turnwright.rules import load_rules as load_rules

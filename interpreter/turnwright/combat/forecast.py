@@ -12,6 +12,7 @@ from turnwright.engine.state.questions import Question
 from turnwright.engine.state.randomness import Randomness
 from turnwright.engine.state.setup import Located
 from turnwright.records import Record
+from turnwright_dsl.limits import Limits
 
 ASSUMPTION = "This assumes that everyone follows their tactics, with dice that are not the fight's own."
 
@@ -54,7 +55,7 @@ class ForecastHost(ReplayHost):
     def answer(self, fight: Fight, question: Question) -> Located[str] | None:
         if self._unread is None and self.used == self._known and (question.kind != "draw" or fight.real_dice):
             self._unread = len(fight.log)
-            _change_dice(fight)
+            change_dice(fight)
         return super().answer(fight, question)
 
     def when_out_of_replies(self, fight: Fight, question: Question) -> Located[str] | None:
@@ -68,7 +69,7 @@ class ForecastHost(ReplayHost):
         return events
 
 
-def _change_dice(fight: Fight) -> None:
+def change_dice(fight: Fight) -> None:
     """The new seed does not depend on the real one, so forecasts cannot reveal it."""
     fight.randomness = Randomness(-2 if fight.randomness.seed == -1 else -1)
     fight.random, fight.referee_rolls, fight.autopilot = fight.randomness.next, (), {}
@@ -76,12 +77,16 @@ def _change_dice(fight: Fight) -> None:
         who.rolls = ()
 
 
-def forecast(pause: Pause, turns: int, command: str | None) -> Forecast:
-    program = pause.fight.program
+def check_turns(turns: int, limits: Limits) -> None:
     if type(turns) is not int or turns < 0:
         raise CommandError.of("bad-value", "the number of turns to forecast must be a whole number, 0 or more")
-    if turns > program.limits.turns:
-        raise CommandError(program.limits.exceeded("turns", "that is too far to forecast"))
+    if turns > limits.turns:
+        raise CommandError(limits.exceeded("turns", "that is too far to forecast"))
+
+
+def forecast(pause: Pause, turns: int, command: str | None) -> Forecast:
+    program = pause.fight.program
+    check_turns(turns, program.limits)
     if pause.question is None:
         return Forecast((), "The fight is over.")
     host = ForecastHost(pause, command)

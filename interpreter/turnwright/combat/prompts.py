@@ -1,7 +1,8 @@
 """What a paused fight is asking, and the answers that it would accept."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from turnwright.combat.costs import left_owing, paid_now
@@ -9,14 +10,15 @@ from turnwright.combat.roll_descriptions import roll_purpose
 from turnwright.combat.views import read_only
 from turnwright.engine.commands.choices import argument_words, highest_legal, uses_in_order
 from turnwright.engine.commands.search import ArgumentSearch, is_open_number
-from turnwright.engine.runtime.announce import target_of
+from turnwright.engine.runtime.announce import fields_of, target_of
 from turnwright.engine.runtime.values import plain, show
-from turnwright.engine.state.errors import RuleError, locate_errors
+from turnwright.engine.state.errors import CommandError, RuleError, SecretRead, locate_errors
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.questions import ActionQuestion, Question, ValueQuestion
 from turnwright.engine.state.records import ActionUse
 from turnwright.events import Plain
 from turnwright.records import Record
+from turnwright_dsl.limits import Limits
 from turnwright_dsl.model.rules import Field
 
 
@@ -36,6 +38,7 @@ class Choice(Record):
 
     `words` has the value of each parameter as the command writes it, up to the last that is given.
     For an action that is paid in parts, `cost` is the first part and `owed` is the rest.
+    In a player's view, a secret may yet rule out one that is `uncertain`, and a cost that rests on one is left out.
     """
 
     command: str
@@ -44,9 +47,20 @@ class Choice(Record):
     parameters: tuple[Parameter, ...] = field(default=(), hash=False)
     words: tuple[str, ...] = ()
     owed: int | None = None
+    uncertain: bool = False
 
     def __str__(self) -> str:
         return self.command
+
+
+@dataclass(frozen=True)
+class Cause(Record):
+    """The action that a reaction would answer, or that a roll, a draw or a choice is part of."""
+
+    action: str
+    actor: str
+    target: str | None
+    arguments: dict[str, Plain] = field(hash=False)
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,7 @@ class Prompt(Record):
 
     `rule` is the `file:line` that asks, and None for a turn. `incomplete` names the actions that may have legal uses
     which are not among the `choices`. An `optional` turn has not started, and will not if the answer is `pass`.
+    `purpose` is the rules' name for what is rolled, drawn or chosen, if they give it one.
     """
 
     actor: str
@@ -65,26 +80,60 @@ class Prompt(Record):
     rule: str | None = None
     incomplete: tuple[str, ...] = ()
     optional: bool = False
+    cause: Cause | None = None
+    purpose: str | None = None
+    dice: str | None = None
 
 
 def is_optional_turn(question: Question | None) -> bool:
     return isinstance(question, ActionQuestion) and question.is_optional
 
 
+def command_text(command: str | Choice, limits: Limits) -> str:
+    if len(text := str(command)) > limits.list_size:
+        raise CommandError(limits.exceeded("list_size", "the command has too many characters"))
+    return text
+
+
 def prompt_for(fight: Fight, question: Question) -> Prompt:
-    name, rule = question.actor_name, str(fight.rule) if fight.rule and question.kind != "turn" else None
+    prompt = prompt_without_choices(fight, question)
     if isinstance(question, ValueQuestion):
-        text = f"{name}: {question.text} {roll_purpose(fight, name) if question.kind == 'roll' else ''}".rstrip()
-        return Prompt(name, question.kind, text, tuple(_answers(question)), rule=rule)
+        return replace(prompt, choices=tuple(_answers(question)))
     assert isinstance(question, ActionQuestion)
     with read_only(fight):
         uses = {fight.program.ruleset.actions[key].name: list(_uses(fight, question, key)) for key in question.actions}
     choices = [choice for each in uses.values() for choice in each if choice]
-    incomplete = tuple(action for action, each in uses.items() if not all(each))
     if not question.required:
         choices.append(Choice("end" if question.kind == "turn" and not question.is_optional else "pass"))
-    text = _prompt_text(fight, question)
-    return Prompt(name, question.kind, text, tuple(choices), question.sealed, rule, incomplete, question.is_optional)
+    return replace(prompt, choices=tuple(choices), incomplete=tuple(name for name in uses if not all(uses[name])))
+
+
+def prompt_without_choices(fight: Fight, question: Question) -> Prompt:
+    name, rule = question.actor_name, str(fight.rule) if fight.rule and question.kind != "turn" else None
+    if isinstance(question, ActionQuestion):
+        text, cause = _prompt_text(fight, question), _cause(fight, question.trigger)
+        return Prompt(name, question.kind, text, (), question.sealed, rule, optional=question.is_optional, cause=cause)
+    assert isinstance(question, ValueQuestion)
+    is_roll = question.kind == "roll"
+    purpose, words = roll_purpose(fight, name) if is_roll else (question.name, "")
+    return Prompt(
+        name,
+        question.kind,
+        f"{name}: {question.text} {words}".rstrip(),
+        (),
+        rule=rule,
+        cause=_cause(fight, fight.under_way[-1] if fight.under_way else None),
+        purpose=purpose,
+        dice=question.name if is_roll else None,
+    )
+
+
+def _cause(fight: Fight, use: ActionUse | None) -> Cause | None:
+    with suppress(SecretRead):
+        if use:
+            arguments = fields_of(fight, use, use.action.parameters)
+            return Cause(use.action.name, use.actor.name, target_of(fight, use), arguments)
+    return None
 
 
 def _prompt_text(fight: Fight, question: ActionQuestion) -> str:
@@ -93,8 +142,9 @@ def _prompt_text(fight: Fight, question: ActionQuestion) -> str:
         return f"{name} may take a turn" if question.is_optional else f"{name}'s turn"
     if question.trigger is None:
         return f"{name} {verb} choose an action" + " in secret" * question.sealed
-    target = target_of(fight, question.trigger)
-    return f"{name} {verb} react to {show(question.trigger)}" + (f" on {target}" if target else "")
+    if (cause := _cause(fight, question.trigger)) is None:
+        return f"{name} {verb} react to something secret"
+    return f"{name} {verb} react to {show(question.trigger)}" + (f" on {cause.target}" if cause.target else "")
 
 
 def _answers(question: ValueQuestion) -> Iterator[Choice]:

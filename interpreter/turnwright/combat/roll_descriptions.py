@@ -1,6 +1,6 @@
 """What a roll is for, in words that a player knows."""
 
-from turnwright import events as e
+from turnwright.engine.runtime.announce import target_of
 from turnwright.engine.state.fight import Fight
 from turnwright_dsl.model import steps as s
 from turnwright_dsl.model.flow import RollOff
@@ -10,13 +10,13 @@ from turnwright_dsl.source import Span
 from turnwright_dsl.trees import descendants
 
 
-def roll_purpose(fight: Fight, roller: str) -> str:
-    """Such as `for initiative`, `for attack on Wolf (damage)` or `to break a tie`. Empty if there is nothing to say."""
+def roll_purpose(fight: Fight, roller: str) -> tuple[str | None, str]:
+    """The name of the value that is rolled, and words such as `for attack on Wolf (damage)`, if there are any."""
     ruleset = fight.program.ruleset
     for field in (*ruleset.fields.values(), *(each for shape in ruleset.actions_and_statuses for each in shape.stats)):
         if field.span == fight.rule:
-            return f"for {field.name}{_whose_start(fight, field)}"
-    # For each holder, the innermost step. The actions of one kind share its lines, so the log must tell them apart.
+            return field.name, f"for {field.name}{_whose_start(fight, field)}"
+    # For each holder, the innermost step. The actions of one kind share its lines, so `under_way` tells them apart.
     found = {
         holder: (root, part)
         for holder, root in ruleset.roots
@@ -24,16 +24,16 @@ def roll_purpose(fight: Fight, roller: str) -> str:
         if isinstance(part, s.Step | RollOff) and _covers(part.span, fight.rule)
     }
     if not found:
-        return ""
+        return None, ""
     holder, (root, part) = next(iter(found.items()))
     if isinstance(part, RollOff):
-        return "to break a tie"
+        return "tie", "to break a tie"
     result = _result(part)
     if holder is None:
-        return f"for {result}" if result else _hook_event(root)
+        return result or None, f"for {result}" if result else _hook_event(root)
     actions = {each.name for each in found if isinstance(each, Action)}
     cause = _current_action(fight, actions, roller) or holder.name
-    return f"for {cause}" + (f" ({result})" if result and result != holder.name else "")
+    return result or None, f"for {cause}" + (f" ({result})" if result and result != holder.name else "")
 
 
 def _whose_start(fight: Fight, field: Field) -> str:
@@ -70,8 +70,8 @@ def _hook_event(root: Part) -> str:
 
 
 def _current_action(fight: Fight, actions: set[str], roller: str) -> str | None:
-    for event in reversed(fight.log):
-        if isinstance(event, e.Action | e.Resolve) and event.action in actions:
-            whose = "" if event.actor == roller else f"{event.actor}'s "
-            return whose + event.action + (f" on {event.target}" if event.target else "")
+    for use in reversed(fight.under_way):
+        if use.action.name in actions:
+            whose, target = "" if use.actor.name == roller else f"{use.actor.name}'s ", target_of(fight, use)
+            return whose + use.action.name + (f" on {target}" if target else "")
     return None

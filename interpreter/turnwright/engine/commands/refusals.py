@@ -67,7 +67,7 @@ def _why_illegal(f: Fight, use: ActionUse, bindings: Bindings) -> tuple[str, Spa
             reason = read(f, requirement.refusal, bindings) if requirement.refusal else None
             return reason or _unmet(f, requirement.condition, bindings), requirement.span, requirement.condition
     for cost in action.costs:
-        if reason := _unaffordable(f, cost, bindings):
+        if reason := shortfall(f, cost, bindings):
             return reason, cost.span, cost.amount
     return "the rules do not allow it", action.span, None
 
@@ -86,7 +86,8 @@ def _unmet(f: Fight, condition: t.Term, bindings: Bindings) -> str:
     return ", and ".join([f"it needs {condition.span.quoted}", *values])
 
 
-def _unaffordable(f: Fight, cost: Cost, bindings: Bindings) -> str | None:
+def shortfall(f: Fight, cost: Cost, bindings: Bindings) -> str | None:
+    """Why the cost cannot be paid, if it cannot."""
     read = f.program.read
     amount, holder = read(f, cost.amount, bindings), read(f, cost.owner, bindings) if cost.owner else f
     in_hand = getattr(holder, f.program.layout.field(cost.pool))

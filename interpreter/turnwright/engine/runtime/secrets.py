@@ -27,13 +27,13 @@ def who_know_value(f: Fight, field: Field | None, holder: object) -> list[str] |
     if field is None:
         return None
     if field.known_to:
-        return _audience(f, holder, field.known_to) if _is_kept(f, field, holder) else None
+        return audience(f, holder, field.known_to) if _is_kept(f, field, holder) else None
     is_kept = isinstance(holder, Combatant) and field.key in f.secret_stats.get(holder.name, ())
-    return _audience(f, holder, "side") if is_kept else None
+    return audience(f, holder, "side") if is_kept else None
 
 
 def who_know_action(f: Fight, use: ActionUse) -> list[str] | None:
-    return _audience(f, use.actor, use.action.known_to) if is_secret(f, use) else None
+    return audience(f, use.actor, use.action.known_to) if is_secret(f, use) else None
 
 
 def who_know_outcome(f: Fight, maker: Combatant | None, pile: str | None = None) -> list[str] | None:
@@ -41,7 +41,7 @@ def who_know_outcome(f: Fight, maker: Combatant | None, pile: str | None = None)
     source = f.program.ruleset.fields.get(fold(pile)) if pile else None
     is_own_secret = maker and {source and source.key, f.starting} & {*f.secret_stats.get(maker.name, ())}
     if known_to := f.secrecy or (source and source.known_to) or (is_own_secret and "side"):
-        return _audience(f, maker, known_to)
+        return audience(f, maker, known_to)
     return who_know_action(f, f.under_way[-1]) if len(f.under_way) > f.interrupted_actions else None
 
 
@@ -66,7 +66,7 @@ def _is_kept(f: Fight, field: Field, holder: object) -> bool:
     return field.known_to is not None and not getattr(holder, f.program.layout.revealed(field))
 
 
-def _audience(f: Fight, holder: object, known_to: str | None) -> list[str]:
+def audience(f: Fight, holder: object, known_to: str | None) -> list[str]:
     return [each.name for each in f.everyone if _is_in_audience(each, holder, known_to)]
 
 

@@ -28,6 +28,10 @@ class RuleError(TurnwrightError):
     """A rule could not be carried out."""
 
 
+class SecretRead(RuleError):
+    """A rule needs a value that has been taken out of a viewer's copy of the fight."""
+
+
 class FightOver(Exception):
     pass
 
