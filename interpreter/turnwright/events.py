@@ -209,6 +209,7 @@ class Apply(Event):
     """A status is gained or, if `effect`, an effect happens. `duration` is as it was written, if it was given one.
 
     `whose` is the combatant whose events that duration counts, if any. `lasts` says in words what can end the copy.
+    For the referee's `gm note`, `status` is the note's text, here and in its `remove`.
     """
 
     event = "apply"
@@ -284,6 +285,20 @@ class Join(Event):
 class Leave(Event):
     event = "leave"
     who: str
+
+
+@_event
+class SideChange(Event):
+    """The referee moves someone to another side. In JSON, `old` and `new` are `from` and `to`.
+
+    `secrets` says who may know each combatant's from now on.
+    """
+
+    event = "side_change"
+    who: str
+    old: str
+    new: str
+    secrets: Secrets | None = _optional()
 
 
 @_event

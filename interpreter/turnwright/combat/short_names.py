@@ -1,9 +1,14 @@
 """Writing out a part of a name, wherever a line expects one. Scripts and saves hold only whole names."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from turnwright.combat.combat import Combat
 from turnwright.combat.views import State
 from turnwright.combat.why.questions import subject_of
 from turnwright.engine.commands.actions import PASSES
+from turnwright.engine.commands.rulings.cancelling import told_apart
+from turnwright.engine.commands.rulings.moving import WAYS
 from turnwright.engine.commands.words import Words, names_with, quoted
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.setup import Located
@@ -20,7 +25,7 @@ def whole_command(combat: Combat, line: str) -> str:
         return line
     if is_ruling(line):
         verb, about = _split(rest, 1)
-        return line if fold(verb) == "join" else _joined(word, verb, *_name_at_start(combat, about))
+        return line if fold(verb) == "join" else _joined(word, verb, *_whole_ruling(combat, fold(verb), about))
     if prompt.kind not in ("turn", "reaction"):
         offered = {each.command for each in prompt.choices}
         state = combat.state
@@ -40,6 +45,28 @@ def whole_command(combat: Combat, line: str) -> str:
             argument, rest = _split(rest, 1)
         said = _joined(said, argument)
     return _joined(said, rest)
+
+
+def _whole_ruling(combat: Combat, verb: str, about: str) -> tuple[str, ...]:
+    state = combat.state
+    if verb == "cancel":
+        names = waiting_names(state)
+        is_whole = fold(Words(Located(about)).rest()) in map(fold, names)
+        name = None if is_whole else _only(about, _fitting(about, names, state))
+        return (quoted(name, last=True) if name else about,)
+    if verb == "revive":
+        # It is those who have left that a part of a name most likely means.
+        state = replace(state, combatants=tuple(replace(who, present=not who.present) for who in state.combatants))
+    who, rest = _name_at_start(combat, about, state, WAYS if verb == "move" else ())
+    if who and verb == "move":
+        way, other = _split(rest, 1)
+        return who, way, *_name_at_start(combat, other)
+    return who, rest
+
+
+def waiting_names(state: State) -> list[str]:
+    """What `gm cancel` calls each waiting action."""
+    return told_apart([each.name for each in state.waiting])
 
 
 def whole_question(combat: Combat, question: str) -> str:
@@ -65,9 +92,9 @@ def whole_name(state: State, part: str) -> str | None:
     return _only(part, present or names_with(part, (who.name for who in state.combatants)))
 
 
-def _name_at_start(combat: Combat, text: str) -> tuple[str, str]:
+def _name_at_start(combat: Combat, text: str, state: State | None = None, stops: Iterable[str] = ()) -> tuple[str, str]:
     """The name as a command must write it, and the rest. If the text starts with no name, it is all the rest."""
-    state, rules, words = combat.state, combat.rules.checked, text.split()
+    state, rules, words = state or combat.state, combat.rules.checked, text.split()
     everyone = [who.name for who in state.combatants]
     exact = {
         fold(name) + ending: name for name in ("fight", *state.groups, *state.sides, *everyone) for ending in ("", "'s")
@@ -77,7 +104,7 @@ def _name_at_start(combat: Combat, text: str) -> tuple[str, str]:
         rest = reader.unread
         return text.removesuffix(rest).strip(), rest
     # In `gm set jin pa 5`, the stat is no start of `Park`.
-    terms = {*rules.fields, *rules.formulas, *rules.statuses}
+    terms = {*rules.fields, *rules.formulas, *rules.statuses, *stops}
     most = next((place for place, word in enumerate(words) if place and fold(word) in terms), len(words))
     for count in range(min(most, _LONGEST_PART), 0, -1):
         part, rest = _split(text, count)

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from turnwright.engine.running import blank_fight
-from turnwright.engine.runtime.roster import add_combatant, rebuild_rosters
+from turnwright.engine.runtime.roster import add_combatant, rebuild_rosters, side_called
 from turnwright.engine.state.fight import NEVER, Fight, Host, Position
 from turnwright.engine.state.journal import Journal
 from turnwright.engine.state.program import Program
@@ -13,6 +13,7 @@ from turnwright.engine.state.records import (
     WAITING,
     ActionUse,
     Combatant,
+    FreeNote,
     GivenTurn,
     Group,
     ResolvedDuration,
@@ -32,7 +33,10 @@ _PLAIN = (
     *("real_dice", "serial", "turn_name", "turn_phase", "turn_over", "commands", "turns"),
     *("entries", "stop_key"),
 )
-_IF_ANY = ("title", "autopilot", "unasked_turns", "targets", "secret_stats", "ids", "bestiary", "shared_stats")
+_IF_ANY = (
+    *("title", "autopilot", "unasked_turns", "targets", "secret_stats", "ids", "bestiary", "shared_stats"),
+    *("moves", "following"),
+)
 _OR_NEVER = ("closing", "stop_count")
 _OF_WAITING = ("serial", "due", "number")
 
@@ -82,6 +86,7 @@ class _Writer:
             "combatants": [self._combatant(who) for who in f.everyone],
             "timers": {key: live for key, timers in f.timers.items() if (live := self._timers(timers))},
             **({"extensions": queued} if (queued := self._extensions()) else {}),
+            **({"notes": self._notes()} if f.notes else {}),
             "gifts": [[given.taker.name, given.turn, given.condition, given.rule] for given in f.given_turns],
             "waiting": [self._number(use) for use in f.waiting],
             "batch": [[line, who.name, self._number(use)] for line, who, use in f.batch],
@@ -135,19 +140,29 @@ class _Writer:
         }
 
     def _timers(self, timers: list[Timer]) -> list[dict[str, Any]]:
-        return [
-            {
-                **self._copy(timer.held),
-                "whose": timer.who and timer.who.name,
-                "left": timer.left,
-                **({"skipped": skipped} if skipped else {}),
-                **({"skipped_turns": turns} if turns else {}),
-            }
-            for timer in timers
-            if not timer.held.gone
-            for skipped in [[self._number(use) for use in timer.skipped if use.stage == WAITING]]
-            for turns in [[{"who": who.name, "line": line} for who, line in timer.skipped_turns]]
-        ]
+        live = (each for each in timers if not (each.held.gone or isinstance(each.held, FreeNote)))
+        return [self._copy(each.held) | self._timer(each) for each in live]
+
+    def _timer(self, timer: Timer) -> dict[str, Any]:
+        skipped = [self._number(use) for use in timer.skipped if use.stage == WAITING]
+        turns = [{"who": who.name, "line": line} for who, line in timer.skipped_turns]
+        return {
+            "whose": timer.who and timer.who.name,
+            "left": timer.left,
+            **({"skipped": skipped} if skipped else {}),
+            **({"skipped_turns": turns} if turns else {}),
+        }
+
+    def _notes(self) -> list[dict[str, Any]]:
+        """Each has its timer with it, since it is a copy of no status in the rules."""
+        notes: dict[StatusCopy, dict[str, Any]] = {
+            each: {"bearer": each.bearer.name, "text": each.status.name, "timed": each.overridden}
+            for each in self._f.notes
+        }
+        for key, timers in self._f.timers.items():
+            for timer in (each for each in timers if each.held in notes):
+                notes[timer.held] |= {"event": key, **self._timer(timer)}
+        return list(notes.values())
 
     def _extensions(self) -> list[dict[str, Any]]:
         def written(duration: ResolvedDuration) -> list[Any]:
@@ -211,7 +226,11 @@ class _Reader:
         uses = self._uses
         for number, each in enumerate(data["deeds"]):
             self._fill_use(number, each)
-        f.timers = {key: [self._timer(each, uses) for each in timers] for key, timers in data["timers"].items()}
+        f.timers = {key: [self._timer(self._copy(it), it) for it in timers] for key, timers in data["timers"].items()}
+        for each in data.get("notes", ()):
+            f.notes += (FreeNote(self._who(each["bearer"]), each["text"], is_timed=each["timed"]),)
+            if "event" in each:
+                f.timers.setdefault(Event.of(each["event"]).key, []).append(self._timer(f.notes[-1], each))
         for each in data.get("extensions", ()):
             f.extensions[self._copy(each)] = tuple(
                 tuple(
@@ -227,6 +246,9 @@ class _Reader:
 
     def _read_combatants(self) -> None:
         f, data = self._f, self._data
+        # The referee may have emptied a side, or changed which is met first.
+        for each in data["sides"]:
+            side_called(f, each["name"])
         for each in data["combatants"]:
             who = add_combatant(f, each["name"], each["side"], each.get("group", each["name"]))
             who.present, who.tactics, who.rolls = each["present"], each["tactics"], tuple(map(Located, each["rolls"]))
@@ -282,9 +304,9 @@ class _Reader:
         held: StatusCopy = getattr(self._who(data["bearer"]), self._layout.held(status))[data["copy"]]
         return held
 
-    def _timer(self, data: dict[str, Any], uses: list[ActionUse]) -> Timer:
-        timer = Timer(self._copy(data), self._who(data["whose"]) if data["whose"] else None, data["left"])
-        timer.skipped = tuple(uses[number] for number in data.get("skipped", ()))
+    def _timer(self, held: StatusCopy, data: dict[str, Any]) -> Timer:
+        timer = Timer(held, self._who(data["whose"]) if data["whose"] else None, data["left"])
+        timer.skipped = tuple(self._uses[number] for number in data.get("skipped", ()))
         timer.skipped_turns = tuple((self._who(each["who"]), each["line"]) for each in data.get("skipped_turns", ()))
         return timer
 

@@ -115,7 +115,7 @@ def board_of(combat: Combat) -> Board:
 
 
 def sides_of(state: State) -> dict[str, int]:
-    return side_numbers({who.name: who.side for who in state.combatants})
+    return side_numbers({who.name: who.side for who in state.combatants}, state.sides)
 
 
 def _row(who: CombatantState, state: State, *, is_guessed: bool) -> BoardRow:

@@ -54,6 +54,8 @@ def _unmarked_fact(event: e.Event, copies: int) -> tuple[str | None, str]:
             return event.who, "joins" if event.side == event.who else f"joins {event.side}"
         case e.Leave():
             return event.who, "is out"
+        case e.SideChange():
+            return event.who, f"goes over to {event.new}"
         case e.Note():
             return None, f"“{event.text}”"
     return None, event.event

@@ -133,7 +133,8 @@ class RowBuilder:
             statuses = shown.pop("statuses", [])
             held = [wording.value(each) for each in statuses] if isinstance(statuses, list) else []
             is_out = name not in end.standing
-            yield replace(self._roster_line(name, shown, end.secrets, ["out"] if is_out else held), is_out=is_out)
+            line = self._roster_line(name, shown, end.secrets, ["out"] if is_out else held)
+            yield replace(line, side=self._timeline.affiliation(name, is_at_end=True), is_out=is_out)
 
     def _roster_line(
         self, name: str, values: dict[str, e.Plain], secrets: e.Secrets | None, states: list[str]

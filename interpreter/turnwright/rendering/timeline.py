@@ -26,7 +26,8 @@ Kind = Literal[
     "total",  # what comes of the changes that several made together
     "end",
 ]
-_RESULTS = e.Change | e.Apply | e.StatusChange | e.Remove | e.Join | e.Leave | e.Note | e.RevealValue | e.RevealAction
+_ROSTER_CHANGES = e.Join | e.Leave | e.SideChange
+_RESULTS = e.Change | e.Apply | e.StatusChange | e.Remove | e.Note | e.RevealValue | e.RevealAction | _ROSTER_CHANGES
 
 
 @dataclass(eq=False)
@@ -67,7 +68,8 @@ class Timeline:
     """
 
     def __init__(self) -> None:
-        self.sides: dict[str, str] = {}
+        self.sides: dict[str, str] = {}  # as each came in, which gives them their colour and their lane
+        self._later_sides: dict[str, str] = {}
         self.groups: dict[str, str] = {}
         self.pools: list[str] = []
         self._count = 0
@@ -148,9 +150,10 @@ class Timeline:
         is_usual = turn.turn == self._turn_names.most_common(1)[0][0]
         return ", ".join([turn.turn] * (not is_usual) + ["resumed"] * bool(turn.resumed))
 
-    def affiliation(self, name: str) -> str:
+    def affiliation(self, name: str, *, is_at_end: bool = False) -> str:
         """A combatant's side and group, leaving out any that has their own name."""
         side, group = self.sides.get(name, name), self.groups.get(name, name)
+        side = self._later_sides.get(name, side) if is_at_end else side
         return ", ".join([side] * (side != name) + [f"group {group}"] * (group != name))
 
     def _begin(self, kind: Kind, event: e.Event, actor: str | None, origin: Entry | None = None) -> Entry:
@@ -247,7 +250,11 @@ class Timeline:
 
     def _add_detail(self, event: e.Event, depth: int) -> None:
         if isinstance(event, e.Join):
-            self.sides[event.who], self.groups[event.who] = event.side, event.group or event.who
+            self.sides[event.who] = self.sides[event.who] if event.who in self._later_sides else event.side
+            self.groups[event.who] = event.group or event.who
+        elif isinstance(event, e.SideChange):
+            self.sides.setdefault(event.who, event.old)
+            self._later_sides[event.who] = event.new
         elif isinstance(event, e.RevealAction):
             self._add_combatant(event.actor)
         elif isinstance(event, e.Apply | e.StatusChange | e.Remove | e.Leave):
@@ -315,9 +322,9 @@ def _is_same(entry: Entry, cancel: e.Cancel) -> bool:
     return isinstance(entry.event, e.Action) and (entry.actor, entry.event.action) == (cancel.actor, cancel.action)
 
 
-def side_numbers(sides: Mapping[str, str]) -> dict[str, int]:
+def side_numbers(sides: Mapping[str, str], order: Iterable[str] = ()) -> dict[str, int]:
     """Each combatant's side as a number, in the order that the sides first appear. Colours and lanes go by it."""
-    numbers = {side: number for number, side in enumerate(dict.fromkeys(sides.values()))}
+    numbers = {side: number for number, side in enumerate(dict.fromkeys([*order, *sides.values()]))}
     return {name: numbers[side] for name, side in sides.items()}
 
 

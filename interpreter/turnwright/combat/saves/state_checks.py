@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from turnwright.combat.saves.errors import SaveError, damaged
@@ -37,6 +38,7 @@ def check_state(state: Snapshot, program: Program) -> None:
     if state["position"] not in program.positions:
         raise damaged(f"its rules have no place called `{state['position']}`")
     _check_groups(state, program)
+    _check_rulings(state, limits)
     actions = [use["action"] for use in state["deeds"]]
     for values, fields in _records(state, program):
         for name, value in values.items():
@@ -47,6 +49,20 @@ def check_state(state: Snapshot, program: Program) -> None:
     for who in state["combatants"]:
         if who["tactics"] not in (*ruleset.tactics, DEFAULT_TACTICS, "random"):
             raise damaged(f"its rules have no tactics called `{who['tactics']}`")
+
+
+def _check_rulings(state: Snapshot, limits: Limits) -> None:
+    if len(state["sides"]) > 2 * limits.combatants:  # Each newcomer may bring one, and the referee may start as many.
+        raise SaveError(limits.exceeded("combatants", "the save has too many sides"))
+    if len(state.get("notes", ())) > limits.list_size:
+        raise SaveError(limits.exceeded("list_size", "the save has too many notes"))
+    leaders = {name: other for name, (_, other) in state.get("moves", {}).items()}
+    if not {*leaders, *leaders.values()} <= {each["name"] for each in state["combatants"]}:
+        raise damaged("it moves someone in the order who is not in the fight")
+    try:
+        TopologicalSorter({name: [other] for name, other in leaders.items()}).prepare()
+    except CycleError:
+        raise damaged("its moves in the order go round in a circle") from None
 
 
 def _check_groups(state: Snapshot, program: Program) -> None:

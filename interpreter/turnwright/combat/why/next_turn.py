@@ -1,6 +1,7 @@
 """Why this combatant is next, and why another is not."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from turnwright import events as e
@@ -11,7 +12,7 @@ from turnwright.combat.why.explanation import Reason, citing, short_list, show_b
 from turnwright.combat.why.order_keys import bindings_for, eligible, key_results, labeller
 from turnwright.combat.why.selections import Selection, is_selection
 from turnwright.encounters.ruleset_checks import has_turns
-from turnwright.engine.decisions.selection import GIVEN, next_queued
+from turnwright.engine.decisions.selection import GIVEN, next_queued, places_in
 from turnwright.engine.replay import Pause
 from turnwright.engine.runtime.values import show
 from turnwright.engine.state.fight import Fight
@@ -19,6 +20,7 @@ from turnwright.engine.state.records import Combatant, Entry, GivenTurn
 from turnwright_dsl.model import flow as m
 from turnwright_dsl.model.steps import Give
 from turnwright_dsl.model.terms import Constant
+from turnwright_dsl.referee import REFEREE
 
 FindSelection = Callable[[History, Pause], tuple[Selection | None, bool]]
 
@@ -78,11 +80,47 @@ def _explain_selection(
         how = "joined" if asked.listed >= len(fight.everyone) else "come back"
         yield Reason(f"{asked.name} is not next, having {how} after the pick was made")
         return
+    if fight.moves and (moved := list(_why_moved(selection, block, verb, asked))):
+        yield from moved
+        return
     passed_over = list(_why_passed_over(selection, block, fight.everyone[asked.listed])) if asked else []
     yield from passed_over or _why_first(selection, block, verb)
 
 
+def _why_moved(selection: Selection, block: m.Turns, verb: str, asked: Combatant | None) -> Iterator[Reason]:
+    """Nothing, unless the referee's moves decided who is next, or hold back the one who is asked about."""
+    fight = selection.before
+    places = places_in(fight, block)
+    run, results = places.following, [] if places.following else list(key_results(selection, block, places.ranked))
+    picked = (results[-1].left if results else places.ranked)[:1]
+    if results and isinstance(results[-1].key, m.Together):
+        run = places.ahead_of(results[-2].left if len(results) > 1 else places.ranked)
+    elif picked and not run:
+        run = places.run_of(picked[0])
+    if asked and not (run and run[0][1].name == asked.name):
+        is_moved = any(entry[1].name == asked.name for entry in places.moved)
+        if is_moved or any(entry[1].name == asked.name for entry in run):
+            yield Reason(f"{asked.name} must wait: {_move_of(fight, asked.name)}")
+    elif places.following:
+        yield Reason(f"{_subject(run[0])} {verb}: {_move_of(fight, run[0][1].name)}")
+    elif run and run[0] != picked[0]:
+        yield Reason(f"{_subject(run[0])} {verb}: {_move_of(fight, run[0][1].name)}")
+        yield from (replace(each, depth=each.depth + 1) for each in _why_first(selection, block, "would be next"))
+    elif len(run) > 1:
+        yield from _why_first(selection, block, verb)
+        yield Reason(_move_of(fight, run[1][1].name), None, 1)
+
+
+def _move_of(fight: Fight, name: str) -> str:
+    """Their own move, or else those beside them."""
+    own = {name: fight.moves[name]} if name in fight.moves else {}
+    moves = own or {mover: move for mover, move in fight.moves.items() if move[1] == name}
+    return "the referee moved " + short_list(f"{mover} {way} {other}" for mover, (way, other) in moves.items())
+
+
 def _given(fight: Fight, turn: GivenTurn, start: str) -> Reason:
+    if turn.rule == REFEREE:
+        return Reason(f"{start}, having been given a turn by the referee")
     gives = (part for part in fight.program.ruleset.parts if isinstance(part, Give))
     words = (f" by {give.span.quoted}" for give in gives if str(give.span) == turn.rule)
     return Reason(f"{start}, having been given a turn{next(words, '')}", turn.rule)

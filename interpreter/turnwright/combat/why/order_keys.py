@@ -11,7 +11,7 @@ from turnwright.combat.why.selections import Selection
 from turnwright.engine.commands.fields import Bindings
 from turnwright.engine.compile.terms import LINE
 from turnwright.engine.decisions.asking import who_answers
-from turnwright.engine.decisions.selection import default_order, standing_choice
+from turnwright.engine.decisions.selection import places_in, standing_choice
 from turnwright.engine.runtime.announce import name_of
 from turnwright.engine.runtime.values import show
 from turnwright.engine.state.fight import Fight
@@ -34,9 +34,8 @@ class KeyResult(NamedTuple):
 
 
 def eligible(fight: Fight, block: m.Turns) -> list[Entry]:
-    """In the order that settles whatever the keys leave tied."""
-    entries: list[Entry] = fight.program.candidates[block.key](fight)
-    return sorted(entries, key=default_order)
+    """In the order that settles whatever the keys leave tied, and without those who have been moved beside another."""
+    return places_in(fight, block).ranked
 
 
 def key_results(selection: Selection, block: m.Turns, tied: list[Entry]) -> Iterator[KeyResult]:
@@ -141,7 +140,8 @@ def _picked(selection: Selection, block: m.Turns, tied: list[Entry]) -> list[Ent
         return []
     waiting = {use.serial for use in after.waiting}
     resolved = [entry for entry in tied if entry[2] and entry[2].serial not in waiting]
-    turns = [entry for entry in tied if after.actor and entry[1].name == after.actor.name and not entry[2]]
+    places, actor = places_in(selection.before, block), after.actor and after.actor.name
+    turns = [entry for entry in tied if places.run_of(entry)[0][1].name == actor and not entry[2]]
     return ([entry for entry in turns if block.lines[entry[0]].key == after.turn_name] or resolved)[:1]
 
 

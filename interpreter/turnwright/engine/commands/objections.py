@@ -1,6 +1,6 @@
 """Why a referee's command that can be carried out would not do what it says."""
 
-from turnwright.engine.commands.words import Words, in_quotes
+from turnwright.engine.commands.words import Words, in_quotes, quoted
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import Combatant
 from turnwright.engine.state.setup import Located
@@ -18,7 +18,7 @@ def is_next_ruling(f: Fight) -> bool:
 def object_to_departed_holder(words: Words, holder: object) -> None:
     if isinstance(holder, Combatant) and not holder.present:
         message = f"{holder.name} is no longer in the fight, and no value brings anyone back"
-        words.object("illegal-command", message, "`undo` to before they left, or `gm join` them under another name")
+        words.object("illegal-command", message, f"write `gm revive {quoted(holder.name, last=True)} POOL VALUE`")
 
 
 def object_to_departed_value(words: Words, field: Field, value: object) -> None:

@@ -1,4 +1,4 @@
-"""The referee's commands, which cost nothing and work in every ruleset."""
+"""Running the referee's commands, which cost nothing and work in every ruleset. Each is read in `rulings/`."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -6,16 +6,26 @@ from contextlib import contextmanager, suppress
 from types import MappingProxyType
 
 from turnwright import events as e
-from turnwright.engine.commands import objections
-from turnwright.engine.commands.fields import read_value, stat_named
-from turnwright.engine.commands.rulings import autopilot, joining, rule_changes, targets
-from turnwright.engine.commands.rulings.reading import Ruling, take_combatant
-from turnwright.engine.commands.statuses import read_application, status_named
+from turnwright.engine.commands.rulings import (
+    autopilot,
+    cancelling,
+    conditions,
+    giving,
+    joining,
+    moving,
+    presence,
+    rule_changes,
+    sides,
+    targets,
+    values,
+)
+from turnwright.engine.commands.rulings.falling import default_pool
+from turnwright.engine.commands.rulings.reading import Ruling
 from turnwright.engine.commands.words import Words
 from turnwright.engine.runtime.announce import announce, note
+from turnwright.engine.runtime.secrets import is_secret
 from turnwright.engine.state.errors import CommandError, RuleError, locate_errors
 from turnwright.engine.state.fight import Fight
-from turnwright.engine.state.records import Combatant, Side
 from turnwright.engine.state.setup import Located
 from turnwright_dsl.spelling import fold, suggestion
 
@@ -50,8 +60,15 @@ def _tidied(command: Located[str]) -> str:
 
 
 def _who_know(f: Fight, command: Located[str]) -> list[str] | None:
-    """A command that names a secret, or an effect that writes one, is the referee's alone."""
-    words = {fold(word) for word in re.findall(r"\w+", command.value)}
+    """A command that names or implies a secret, or an effect that writes one, is the referee's alone."""
+    words, verb = {fold(word) for word in re.findall(r"\w+", command.value)}, fold(command.value).split()[1]
+    if verb == "cancel" and any(is_secret(f, use) for use in f.waiting):
+        return []
+    is_unnamed = (
+        verb in ("damage", "heal", "revive") and fold(command.value).split()[-1] not in f.program.ruleset.fields
+    )
+    if is_unnamed and (pool := default_pool(f.program.ruleset)):
+        words.add(pool.key)
     secrets = (*f.program.secrets.values(), *(each for each in f.program.ruleset.statuses.values() if each.known_to))
     keys = {"secret", *(each.key for each in secrets), *(key for own in f.secret_stats.values() for key in own)}
     return [] if keys & words else None
@@ -99,57 +116,19 @@ def read_ruling(f: Fight, command: Located[str], *, accepted: bool = False) -> R
     return despite_objection
 
 
-def _apply(f: Fight, words: Words) -> Ruling:
-    return read_application(f, take_combatant(f, words), words)
-
-
-def _remove(f: Fight, words: Words) -> Ruling:
-    who, status = take_combatant(f, words), status_named(f, words)
-    if status.is_effect:
-        raise words.refusal("illegal-command", f"`{status.name}` happens once, so there is nothing to remove")
-    # Nobody has their starting statuses until the starting values are rolled.
-    if not f.setting_up and not getattr(who, f.program.layout.held(status)):
-        words.object("illegal-command", f"{who.name} does not have `{status.name}`, so there is nothing to remove")
-
-    def remove() -> None:
-        for held in getattr(who, f.program.layout.held(status)):
-            f.rule = None
-            f.program.remove[status.key](f, held)
-
-    return remove
-
-
-def _set(f: Fight, words: Words) -> Ruling:
-    holders: dict[str, Combatant | Side | Fight] = {"fight": f, **f.groups_by_name, **f.sides_by_name, **f.by_name}
-    holder = (words.take_one_of(holders) or [take_combatant(f, words)])[0]
-    span, name = words.command.span, words.take()
-    if not words:
-        raise words.refusal("illegal-command", "`gm set` needs more", f"write `{COMMANDS['set'][0]}`")
-    field = f.program.ruleset.fields.get(fold(name))
-    if field and field.level in ("group", "side") and isinstance(holder, Combatant):
-        holder = getattr(holder, field.level)
-    elif field and field.level == "group" and isinstance(holder, Side):
-        holder = f.groups_by_name.get(fold(holder.name), holder)
-    level = type(holder).__name__.lower()
-    stat = stat_named(f.program.ruleset, Located(name, span), level)
-    objections.object_to_departed_holder(words, holder)
-    objections.object_to_plus(words, stat, words.unread)
-    value = read_value(f, stat, holder, Located(words.rest(), span))
-    objections.object_to_departed_value(words, stat, value)
-    objections.object_to_out_of_bounds(f, words, stat, holder, value)
-    return lambda: f.program.store[stat.key](f, holder, value, "referee")
-
-
-def _leave(f: Fight, words: Words) -> Ruling:
-    who = take_combatant(f, words)
-    return lambda: f.program.retire(f, who)
-
-
 COMMANDS: dict[str, tuple[str, Callable[[Fight, Words], Ruling]]] = {
-    "apply": ("gm apply WHO STATUS [VALUE] [for 2 turns]", _apply),
-    "remove": ("gm remove WHO STATUS", _remove),
-    "set": ("gm set WHO FIELD VALUE", _set),
-    "leave": ("gm leave WHO", _leave),
+    "damage": (values.DAMAGE_FORM, values.read_damage),
+    "heal": (values.HEAL_FORM, values.read_heal),
+    "set": (values.SET_FORM, values.read_set),
+    "apply": (conditions.APPLY_FORM, conditions.read_apply),
+    "note": (conditions.NOTE_FORM, conditions.read_note),
+    "remove": (conditions.REMOVE_FORM, conditions.read_remove),
+    "move": (moving.FORM, moving.read),
+    "give": (giving.FORM, giving.read),
+    "cancel": (cancelling.FORM, cancelling.read),
+    "side": (sides.FORM, sides.read),
+    "leave": (presence.LEAVE_FORM, presence.read_leave),
+    "revive": (presence.REVIVE_FORM, presence.read_revive),
     "join": (joining.FORM, joining.read),
     "auto": (autopilot.FORM, autopilot.read),
     "targets": (targets.FORM, targets.read),

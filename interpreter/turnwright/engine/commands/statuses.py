@@ -17,7 +17,7 @@ from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.model.rules import Status
 from turnwright_dsl.spelling import fold, suggestion
 
-_DURATION_WORDS = ("for", "until")
+DURATION_WORDS = ("for", "until")
 
 
 def status_named(f: Fight, words: Words) -> Status:
@@ -41,7 +41,7 @@ def read_application(f: Fight, who: Combatant, words: Words) -> Callable[[], Non
     values = []
     for parameter in status.parameters:
         try:
-            left_out = parameter.type.optional and fold(words.peek()) in _DURATION_WORDS
+            left_out = parameter.type.optional and fold(words.peek()) in DURATION_WORDS
             value = (
                 None
                 if left_out
@@ -52,13 +52,13 @@ def read_application(f: Fight, who: Combatant, words: Words) -> Callable[[], Non
             raise words.refusal("bad-value", message, invalid.help or f"write `{form}`") from None
         setattr(held, f.program.layout.field(parameter), value)
         values.append(value)
-    if words and fold(words.peek()) not in _DURATION_WORDS:
+    if words and fold(words.peek()) not in DURATION_WORDS:
         raise words.refusal(
             "bad-value", f"`{words.rest()}` is left over", f"write `{form}`, and then any `for` or `until`"
         )
     if words and status.is_effect:
         raise words.refusal("bad-value", f"`{status.name}` happens once, so it takes no duration")
-    duration = _read_duration(f, who, words) if words else None
+    duration = take_duration(f, who, words) if words else None
     if duration and is_already_over(duration):
         words.object("bad-value", f"`{duration.text}` is over before it starts", "give a length of 1 or more")
     if status.stacking == "ignore" and is_next_ruling(f) and _copies(f, who, status):
@@ -92,7 +92,7 @@ def _with_name_quoted(f: Fight, duration: str) -> str:
     return parts[1] + in_quotes(parts[2]).replace("{", "\\{") + parts[3]
 
 
-def _read_duration(f: Fight, bearer: Combatant, words: Words) -> ResolvedDuration:
+def take_duration(f: Fight, bearer: Combatant, words: Words) -> ResolvedDuration:
     text = words.rest()
     try:
         duration = read_duration(f.program.ruleset, _with_name_quoted(f, text))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from turnwright.engine.commands.rulings.conditions import end_note
 from turnwright.engine.compile import actions, bounds, fields, roster, selection, statuses
 from turnwright.engine.compile.code import Code
 from turnwright.engine.compile.flow import position_functions
@@ -18,6 +19,7 @@ from turnwright.engine.state.errors import RuleError
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.layout import Identifier, Layout
 from turnwright.engine.state.program import Function, Mode, Program
+from turnwright.engine.state.records import FreeNote
 from turnwright_dsl.model.reads import Inputs
 from turnwright_dsl.model.rules import Level, Tactics
 from turnwright_dsl.model.ruleset import Ruleset
@@ -37,6 +39,7 @@ def compile_rules(ruleset: Ruleset, layout: Layout, mode: Mode) -> Program:
         raise RuleError(ruleset.limits.exceeded("nesting", "these rules are nested too deeply", start)) from None
     functions: dict[str, Any] = {what: names[name] for what, name in singles.items()}
     functions |= {what: {key: names[name] for key, name in table.items()} for what, table in tables.items()}
+    functions["remove"][FreeNote.key] = functions["detach"][FreeNote.key] = end_note
     return Program(
         ruleset=ruleset,
         layout=layout,
@@ -86,6 +89,7 @@ def _define_functions(u: Unit) -> tuple[dict[str, Mapping[Any, Any]], dict[str, 
     ruleset = u.ruleset
     stored = ruleset.fields.items()
     merged = [each for each in ruleset.statuses.values() if u.has_together and not each.is_effect]
+    refereed_blocks, refereed_actions = (ruleset.blocks, ruleset.actions) if u.mode.hosted else ([], {})
     tables: dict[str, Mapping[Any, Any]] = {
         "positions": position_functions(u),
         "start": {key: fields.start_function(u, each) for key, each in stored if each.starts},
@@ -107,10 +111,14 @@ def _define_functions(u: Unit) -> tuple[dict[str, Mapping[Any, Any]], dict[str, 
         "give_condition": u.give_conditions,
         "fill": {level: _fill_function(u, level) for level in u.layout.blanks},
         "candidates": {block.key: selection.candidates_function(u, block) for block in ruleset.blocks},
+        "cancel": {key: actions.cancel_function(u, each) for key, each in refereed_actions.items()},
+        "first_rank": {block.key: selection.first_rank_function(u, block) for block in refereed_blocks},
+        "line_holds": {block.key: selection.line_holds_function(u, block) for block in refereed_blocks},
     }
     singles = {
         "run_whenevers": fields.whenevers_function(u),
         "retire": roster.retire_function(u),
+        "revive": roster.revive_function(u),
         "on_join": roster.on_join_function(u),
         "update_dependents": bounds.update_all_function(u),
         "record_readings": bounds.record_readings_function(u),

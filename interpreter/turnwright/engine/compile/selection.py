@@ -7,6 +7,7 @@ import ast
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
+from turnwright.engine.commands.rulings.places import first_ranking
 from turnwright.engine.compile import postponing
 from turnwright.engine.compile.bounds import emit_update_dependents
 from turnwright.engine.compile.code import Block, Expr
@@ -58,10 +59,26 @@ def emit_scan_cost(u: Unit, block: m.Turns) -> Block:
 
 def emit_selection(u: Unit, block: m.Turns, if_none: Block, if_interrupted: Block) -> Block:
     """Sets `line`, `me` and `this` to the entry that is next."""
+    by_rules = _emit_selection_by_rules(u, block, if_none, if_interrupted)
+    if not (u.mode.hosted and block.lines):
+        return by_rules
+    template = """
+        entry = f.moves and PICK(f, BLOCK, KEYS)
+        if entry is None: INTERRUPTED
+        if entry:
+            line, me, this = entry
+        else:
+            BY_RULES
+    """
+    holes = {"PICK": selection.pick_with_moves, "BLOCK": block, "KEYS": _tie_break_table(u, block, block.keys)}
+    return u.code.block(template, INTERRUPTED=if_interrupted, BY_RULES=by_rules, **holes)
+
+
+def _emit_selection_by_rules(u: Unit, block: m.Turns, if_none: Block, if_interrupted: Block) -> Block:
     rankings = [key for key in block.keys if isinstance(key, m.Ranking)]
     if 0 < len(rankings) == len(block.keys) <= _MOST_CHAINED_KEYS:
         return _emit_best_scan(u, block, rankings, if_none)
-    first = block.keys[0] if block.keys and isinstance(block.keys[0], m.Ranking) else None
+    first = first_ranking(block)
     template = """
         SCAN
         if not tied: NONE
@@ -267,6 +284,38 @@ def emit_advance_together(u: Unit, block: m.Turns) -> Block:
     piles = [field for field in u.ruleset.fields.values() if field.keyword in ("deck", "bag")]
     advancing = u.emit_rule_span(key.span) + code.do(together.advance, F, is_eligible)
     return code.when([code.expr("f.together")], advancing + emit_update_dependents(u, piles))
+
+
+def emit_clock_value(u: Unit, block: m.Turns, clock: m.Clock) -> Expr:
+    code, value = u.code, u.term(clock.value, entry_env(u, block))
+    if not u.mode.hosted:
+        return value
+    read = _entry_function(u, "clock", u.term(clock.value, entry_env(u, block)))
+    template = "OF_PLACE(f, READ, f.SHOWN, (line, me, this)) if f.clock_entry else VALUE"
+    shown = u.layout.coordinates[clock.key].value
+    return code.expr(template, OF_PLACE=selection.clock_of_place, READ=read, SHOWN=shown, VALUE=value)
+
+
+def first_rank_function(u: Unit, block: m.Turns) -> Identifier:
+    key = first_ranking(block)
+    with u.code.at(block.span):
+        return _entry_function(u, "rank", _emit_rank(u, key, entry_env(u, block)) if key else u.code.value(0))
+
+
+def _entry_function(u: Unit, name: str, value: Expr) -> Identifier:
+    return u.code.define(u.code.fresh(name), [F, LINE_NUMBER, ME, THIS], u.code.block("return VALUE", VALUE=value))
+
+
+def line_holds_function(u: Unit, block: m.Turns) -> Identifier:
+    def body() -> Block:
+        lines: Block = []
+        for number, line in enumerate(block.lines):
+            if line.actions is None:
+                test = u.term(line.condition, entry_env(u, block, number, None), True)
+                lines += u.code.block("if line == NUMBER: return TEST", NUMBER=number, TEST=test)
+        return lines
+
+    return u.code.function(("line holds", block), "line_holds", [F, LINE_NUMBER, ME], body, block.span)
 
 
 def candidates_function(u: Unit, block: m.Turns) -> Identifier:

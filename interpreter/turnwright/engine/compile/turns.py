@@ -10,11 +10,11 @@ from turnwright.engine.compile.hooks import emit_event, events_of, has_listener,
 from turnwright.engine.compile.positions import Continuation, Positions
 from turnwright.engine.compile.selection import (
     emit_advance_together,
+    emit_clock_value,
     emit_lost_turns,
     emit_scan_cost,
     emit_selection,
     emit_use_once,
-    entry_env,
     runs_slot,
 )
 from turnwright.engine.compile.unit import ME, F, Unit
@@ -41,6 +41,7 @@ def turns_function(u: Unit, positions: Positions, block: m.Turns, path: str, con
     losing = emit_lost_turns(u, block)
     nobody_is_next = emit_scan_cost(u, block) + _emit_end_postponed(u, block, again)
     nobody_is_next += (losing + emit_run_whenevers(u) if losing else []) + leave
+    body += code.block("f.clock_entry = None") if u.mode.hosted and block.clock else []
     body += _emit_next_entry(u, block, nobody_is_next, emit_run_whenevers(u) + again)
     body += _emit_show_clock(u, block, closing if positions.closable else [], if_no_turn, continuation)
     body += _emit_waiting_action(u, block, if_no_turn) + _emit_turn_start(u, block, if_no_turn)
@@ -54,7 +55,9 @@ def turns_function(u: Unit, positions: Positions, block: m.Turns, path: str, con
         positions.define(f"{path}: selecting", code.block("while True: BODY", BODY=body))
     if not block.lines:
         return select
-    return positions.define(path, code.block("f.RUNS += 1\nreturn NEXT", RUNS=runs_slot(u, block), NEXT=select))
+    afresh = code.block("f.following = []") if u.mode.hosted else []
+    starting = code.block("f.RUNS += 1\nreturn NEXT", RUNS=runs_slot(u, block), NEXT=select)
+    return positions.define(path, afresh + starting)
 
 
 def _emit_hide_clock(u: Unit, block: m.Turns) -> Block:
@@ -99,7 +102,7 @@ def _emit_show_clock(
         return []
     code, key = u.code, block.clock.key
     slot, change = u.layout.coordinates[key].value, Event("scope", key, "changes")
-    body = code.block("clock = VALUE", VALUE=u.term(block.clock.value, entry_env(u, block)))
+    body = code.block("clock = VALUE", VALUE=emit_clock_value(u, block, block.clock))
     if continuation.depth < 0:
         stop = _emit_fight_end(u, endings.stop)
         body += code.block("if f.stop_key == KEY and clock > f.stop_count: STOP", KEY=key, STOP=stop)

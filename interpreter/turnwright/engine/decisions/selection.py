@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from turnwright import events as e
+from turnwright.engine.commands.rulings.places import Places, only_ties_move
 from turnwright.engine.decisions.asking import SelectionInterrupted, ask_values, labelled, tactics_answer, who_answers
 from turnwright.engine.decisions.together import begin
 from turnwright.engine.runtime.announce import announce, name_of
@@ -34,6 +35,54 @@ def break_tie(f: Fight, tied: list[Entry], keys: tuple[TieBreak, ...]) -> Entry 
     finally:
         f.selecting = False
     return min(tied, key=default_order)
+
+
+def pick_with_moves(f: Fight, block: Turns, keys: tuple[TieBreak, ...]) -> Entry | tuple[()] | None:
+    """For when the referee has moved someone. It is empty if nobody is eligible, and None as for `break_tie`."""
+    places = places_in(f, block)
+    run, f.following = places.following, []
+    if run:
+        is_moved = run[0][1].name in f.moves and not only_ties_move(block, run[0][0])
+        f.clock_entry = (GIVEN, *run[0][1:]) if is_moved else None
+    elif not places.ranked:
+        return ()
+    elif not (run := _pick_run(f, places, keys)):
+        return None
+    f.following = [[who.name, block.lines[line].key] for line, who, _ in run[1:]]
+    return run[0]
+
+
+def places_in(f: Fight, block: Turns) -> Places:
+    return Places(f, block, sorted(f.program.candidates[block.key](f), key=default_order))
+
+
+def _pick_run(f: Fight, places: Places, keys: tuple[TieBreak, ...]) -> list[Entry]:
+    """One who is moved beside any of those who go together goes alone, before or after them all."""
+    batch: list[Entry] = []
+
+    def hold_back(_: Fight, tied: list[Entry]) -> list[Entry]:
+        batch.extend(sorted(tied, key=default_order))
+        return batch[:1]
+
+    keys = tuple(hold_back if key is together else key for key in keys)
+    picked = break_tie(f, places.ranked, keys) if len(places.ranked) > 1 else places.ranked[0]
+    if picked is None:
+        return []
+    f.clock_entry = picked
+    if not batch:
+        return places.run_of(picked)
+    if earlier := places.ahead_of(batch):
+        return earlier
+    begin(f, batch)
+    return [picked, *(each for entry in batch for each in places.run_of(entry)[1:])]
+
+
+def clock_of_place(f: Fight, read: Rank, shown: Any, entry: Entry) -> Any:
+    """One who is moved acts at the other's count. After the first in that place, the clock shows it already."""
+    assert f.clock_entry
+    if f.clock_entry[0] != GIVEN:
+        return read(f, *f.clock_entry)
+    return read(f, *entry) if shown is None else shown
 
 
 def default_order(entry: Entry) -> tuple[int, int, int]:

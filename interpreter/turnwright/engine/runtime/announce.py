@@ -36,7 +36,8 @@ def fields_of(f: Fight, holder: object, fields: list[Field]) -> dict[str, e.Plai
 
 def held_by(f: Fight, who: Combatant) -> list[StatusCopy]:
     statuses = (status for status in f.program.ruleset.statuses.values() if not status.is_effect)
-    return [held for status in statuses for held in getattr(who, f.program.layout.held(status))]
+    copies = [held for status in statuses for held in getattr(who, f.program.layout.held(status))]
+    return copies + [each for each in f.notes if each.bearer is who] if f.notes else copies
 
 
 def name_of(who: Combatant | None) -> str:
@@ -203,6 +204,10 @@ def joined(f: Fight, who: Combatant, revived: bool | None = None) -> None:
 
 def left(f: Fight, who: Combatant) -> None:
     announce(f, e.Leave, who=who.name)
+
+
+def side_changed(f: Fight, who: Combatant, old: Side) -> None:
+    announce(f, e.SideChange, who=who.name, old=old.name, new=who.side.name, secrets=secrets_of(f, f.everyone))
 
 
 def choice_dropped(f: Fight, who: Combatant, use: ActionUse) -> None:

@@ -15,12 +15,7 @@ _Member = TypeVar("_Member")
 
 def add_combatant(f: Fight, name: str, side_name: str, group_name: str, values: Sequence[object] = ()) -> Combatant:
     """Add a combatant to the lists of everyone."""
-    layout = f.program.layout
-    side = f.sides_by_name.get(fold(side_name))
-    if side is None:
-        side = f.sides_by_name[fold(side_name)] = layout.side()
-        f.program.fill["side"](side, layout.blanks["side"])
-        side.name = side_name
+    side = side_called(f, side_name)
     who = f.by_name[fold(name)] = f.program.new_combatant(values)
     who.name, who.side, who.listed, who.present = name, side, len(f.everyone), True
     who.standing_rolls = {}
@@ -31,6 +26,14 @@ def add_combatant(f: Fight, name: str, side_name: str, group_name: str, values: 
         who.counts = f.tallies[name, side.name]
         who.counts[TIME_PRESENT] -= f.turns
     return who
+
+
+def side_called(f: Fight, name: str) -> Side:
+    if fold(name) not in f.sides_by_name:
+        side = f.sides_by_name[fold(name)] = f.program.layout.side()
+        f.program.fill["side"](side, f.program.layout.blanks["side"])
+        side.name = name
+    return f.sides_by_name[fold(name)]
 
 
 def _group_called(f: Fight, name: str) -> Group:

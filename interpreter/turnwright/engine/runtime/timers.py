@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from turnwright.engine.runtime.values import spend
 from turnwright.engine.state.fight import OPEN, Fight
-from turnwright.engine.state.records import Combatant, ResolvedDuration, StatusCopy, Timer
+from turnwright.engine.state.records import Combatant, FreeNote, ResolvedDuration, StatusCopy, Timer
 from turnwright_dsl.model.steps import Event
 
 _STOPPED = -1
@@ -180,6 +180,8 @@ def _is_put_off(f: Fight, held: StatusCopy) -> bool:
 
 
 def _expiry_order(f: Fight, held: StatusCopy) -> tuple[int, int, int]:
+    if isinstance(held, FreeNote):
+        return len(f.program.status_numbers), held.bearer.listed, f.notes.index(held)
     copies = getattr(held.bearer, f.program.layout.held(held.status))
     return f.program.status_numbers[held.key], held.bearer.listed, copies.index(held)
 

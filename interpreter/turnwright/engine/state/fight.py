@@ -13,6 +13,7 @@ from turnwright.engine.state.records import (
     ActionUse,
     Combatant,
     Entry,
+    FreeNote,
     GivenTurn,
     Group,
     ResolvedDuration,
@@ -41,6 +42,7 @@ class Fight:
         "batch",
         "bestiary",
         "by_name",
+        "clock_entry",
         "closing",
         "commands",
         "depth",
@@ -50,6 +52,7 @@ class Fight:
         "everyone",
         "extensions",
         "flow_names",
+        "following",
         "given_turns",
         "given_values",
         "groups",
@@ -60,7 +63,9 @@ class Fight:
         "interrupted_actions",
         "lineup",
         "log",
+        "moves",
         "note",
+        "notes",
         "outcome",
         "postponed",
         "program",
@@ -116,6 +121,8 @@ class Fight:
         self.targets: dict[str, dict[str, list[str]]] = {}  # whom each can reach, by the key of an action
         self.secret_stats: dict[str, list[str]] = {}  # the keys of the values that each keeps from other sides
         self.ids: dict[str, str] = {}  # the host's own
+        self.moves: dict[str, list[str]] = {}  # `before` or `after`, and whom; the latest move is last
+        self.following: list[list[str]] = []  # who is still to go in the place last picked, each with a line's key
         self.bestiary: dict[str, Any] = {}
         self.shared_stats: dict[str, Any] = {}  # given for sides, groups and the fight, until they have been set up
 
@@ -131,6 +138,7 @@ class Fight:
         self.sides: tuple[Side, ...] = ()
 
         self.waiting: tuple[ActionUse, ...] = ()
+        self.notes: tuple[FreeNote, ...] = ()
         self.timers: dict[str, list[Timer]] = {}
         # The durations that follow a copy's timers.
         self.extensions: dict[StatusCopy, tuple[tuple[ResolvedDuration, ...], ...]] = {}
@@ -166,6 +174,7 @@ class Fight:
         self.whenevers_due = True  # a `whenever` may have something to say
         self.flow_names: tuple[Any, ...] = ()  # what the flow's steps have named, during a turn that they gave
         self.selecting = False
+        self.clock_entry: Entry | None = None  # the one that the clock is read for, in place of one who was moved
         self.secrecy: str | None = None  # who may know, while a value is being worked out for a secret
         self.interrupted_actions = 0  # how many of `under_way` began before the ruling that is being carried out
         self.setting_up = False

@@ -1,7 +1,8 @@
 """What those who act `together` have done, kept apart so that each sees the fight as it stood before any of them."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -85,6 +86,20 @@ class Journal:
         """The referee sets this value, whatever anyone has done to it."""
         self._changes.pop((holder, slot), None)
         self.earlier.pop((holder, slot), None)
+
+    @contextmanager
+    def shifting(self, holder: object, slot: str, bounded: Callable[[Any], Any]) -> Iterator[None]:
+        """The referee moves this value by an amount, which adds to whatever anyone has done to it."""
+        place, old = (holder, slot), getattr(holder, slot)
+        own, earlier = self._changes.pop(place, None), self.earlier.pop(place, [])
+        yield
+        amount = new - old if is_number(new := getattr(holder, slot)) else 0
+        for each in earlier:
+            each.after += amount if each.is_set and is_number(each.after) else 0
+            self.earlier[place].append(each)
+        if own:
+            own.before = bounded(own.before + amount) if is_number(own.before) else own.before
+            self._changes[place] = own
 
     def paid_earlier(self, holder: object, slot: str) -> int:
         changes = self.earlier.get((holder, slot), ())

@@ -69,11 +69,16 @@ class Program:
     is_turn_forbidden: dict[str, Function]  # (combatant) -> whether the turn is forbidden
     give_condition: dict[str, Function]  # (taker) -> whether a given turn happens
     candidates: dict[str, Function]  # () -> a block's eligible entries
+    # Only the referee needs the next three, so they are empty with no host.
+    cancel: dict[str, Function]  # (use)
+    first_rank: dict[str, Function]  # (*entry) -> its rank by a block's first key, if that is a ranking
+    line_holds: dict[str, Function]  # (line, combatant) -> whether the condition of a block's line of turns holds
     fill: dict[Level, Function]  # takes no fight: (record, values) puts a value in each of its slots
     run_whenevers: Function  # () runs every `whenever` that has become true
     update_dependents: Function  # (None) brings every value within its bounds
     record_readings: Function  # (combatants)
     retire: Function  # (combatant)
+    revive: Function  # (combatant)
     on_join: Function  # (combatant)
     close_tallies: Function  # () for when a fight is over, however it ended
 

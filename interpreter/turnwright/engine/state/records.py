@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, cast
 
 from turnwright.engine.state.setup import Located
 from turnwright_dsl.model.rules import Action, Status
 from turnwright_dsl.model.steps import Event as RuleEvent
+from turnwright_dsl.model.terms import Variable
+from turnwright_dsl.model.types import COMBATANT
+from turnwright_dsl.source import Span
 
 # The stages of an action.
 UNDER_WAY, WAITING, RESOLVING, RESOLVED, CANCELLED = range(5)
@@ -74,6 +77,18 @@ class StatusCopy:
     overridden: bool  # it was given a duration, which takes the place of its `lasts`
 
 
+class FreeNote(StatusCopy):
+    """A condition that the referee made up. It is the one copy of a status that has only a name, and is in no rules."""
+
+    key = ""
+
+    def __init__(self, bearer: Combatant, text: str, *, is_timed: bool) -> None:
+        unused = Variable("me", COMBATANT)
+        vars(self)["status"] = Status(text, cast(Span, None), unused, unused)
+        self.bearer = self.source = bearer
+        self.gone, self.overridden = False, is_timed
+
+
 class ResolvedDuration(NamedTuple):
     """A duration whose count and owner have been read. `text` is how it was written."""
 
@@ -104,7 +119,7 @@ class GivenTurn(NamedTuple):
     taker: Combatant
     turn: str
     condition: str | None
-    rule: str  # the `file:line` that gave it
+    rule: str  # the `file:line` that gave it, or `gm`
 
 
 # A candidate for what happens next: the number of its line in the `turns` block, its owner, and its waiting action.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from turnwright import REFEREE_COMMANDS, Combat, CombatantState, quoted
+from turnwright.combat.short_names import waiting_names
 from turnwright.frontends.table.commands import PLAY_COMMANDS, PREFIX, as_typed, play_command
 from turnwright.rendering.board import choice_groups
 from turnwright_dsl.referee import REFEREE
@@ -13,6 +14,8 @@ from turnwright_dsl.spelling import fold
 
 # A latecomer's name is new, so no phrase leads through it.
 _JOINING = re.compile(r"\s*gm\s+join\s+\S.*\s(?P<last>\S*)", re.IGNORECASE)
+_AFTER_AMOUNT = re.compile(r"\s*gm\s+(damage|heal)\s+\S.*\s\d+\s+(?P<last>[^\s\d]\S*|)", re.IGNORECASE)
+_IN_TARGETS = re.compile(r"\s*gm\s+targets\s[^\[]*\[([^\]]*,)?\s*(?P<last>[^,\]]*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ def completions(combat: Combat, typed: str) -> Iterator[tuple[Phrase, int]]:
     """Each phrase that fits the end of the text, with how many characters it replaces."""
     if joining := _JOINING.fullmatch(typed):
         return _matching(_join_settings(combat), joining["last"])
+    if amount := _AFTER_AMOUNT.fullmatch(typed):
+        return _matching((Phrase(name) for who in combat.state.combatants[:1] for name in who.pools), amount["last"])
+    if names := _IN_TARGETS.fullmatch(typed):
+        return _matching(_people(combat, lambda _: ()), names["last"])
     return _matching(_first_phrases(combat, prefixed=typed.lstrip().startswith(PREFIX)), typed.lstrip())
 
 
@@ -79,14 +86,45 @@ def _commands(combat: Combat) -> Iterator[Phrase]:
 
 def _rulings(combat: Combat) -> Iterator[Phrase]:
     statuses = [Phrase(name, " ".join(values).upper()) for name, values in combat.rules.statuses.items()]
+    state, turns = combat.state, combat.rules.checked.turn_names.values()
+    sides = dict.fromkeys(who.side for who in state.combatants)
     following: dict[str, Callable[[], Iterable[Phrase]]] = {
+        "damage": lambda: _people(combat, lambda _: ()),
+        "heal": lambda: _people(combat, lambda _: ()),
+        "note": lambda: _people(combat, lambda _: ()),
+        "move": lambda: _people(combat, partial(_places, combat)),
+        "give": lambda: _people(combat, lambda _: map(Phrase, turns)),
+        "cancel": lambda: (Phrase(quoted(name, last=True)) for name in waiting_names(state)),
+        "side": lambda: _people(combat, lambda who: (Phrase(quoted(it, last=True)) for it in sides if it != who.side)),
+        "revive": lambda: _people(combat, lambda who: map(Phrase, who.pools), is_present=False),
+        "auto": lambda: _pilots(combat, sides),
+        "targets": lambda: _people(combat, lambda _: _reaches(combat)),
         "apply": lambda: _people(combat, lambda _: statuses),
-        "remove": lambda: _people(combat, lambda who: map(Phrase, who.statuses)),
+        "remove": lambda: _people(combat, lambda who: (Phrase(quoted(name, last=True)) for name in who.statuses)),
         "set": lambda: _holders(combat),
         "leave": lambda: _people(combat, lambda _: ()),
     }
     for verb, form in REFEREE_COMMANDS.items():
         yield Phrase(verb, form, following.get(verb, tuple))
+
+
+def _places(combat: Combat, who: CombatantState) -> Iterator[Phrase]:
+    others = [each for each in _people(combat, lambda _: ()) if each.text != quoted(who.name, last=True)]
+    yield from (Phrase(way, "", others.copy) for way in ("before", "after"))
+    yield Phrase("back", "to where the rules put them")
+
+
+def _pilots(combat: Combat, sides: Iterable[str]) -> Iterator[Phrase]:
+    """What `gm auto` can switch."""
+    remarks = dict.fromkeys(sides, "a side") | {who.name: who.side for who in combat.state.combatants if who.present}
+    remarks |= {REFEREE: "the referee's own rolls and choices", "end": "turns with nothing left to choose"}
+    return (Phrase(quoted(name, last=True), remark, [Phrase("off")].copy) for name, remark in remarks.items())
+
+
+def _reaches(combat: Combat) -> Iterator[Phrase]:
+    anyone = Phrase("any", "lifts the limit")
+    yield anyone
+    yield from (Phrase(name, "", [anyone].copy) for name in combat.rules.actions)
 
 
 def _holders(combat: Combat) -> Iterator[Phrase]:
@@ -105,9 +143,9 @@ def _questions(combat: Combat) -> Iterator[Phrase]:
     yield from (phrase for phrase in _commands(combat) if phrase.then is not tuple and phrase.text != REFEREE)
 
 
-def _people(combat: Combat, then: _AfterName) -> Iterator[Phrase]:
-    present = (who for who in combat.state.combatants if who.present)
-    return (Phrase(quoted(who.name, last=True), who.side, partial(then, who)) for who in present)
+def _people(combat: Combat, then: _AfterName, *, is_present: bool = True) -> Iterator[Phrase]:
+    people = (who for who in combat.state.combatants if who.present == is_present)
+    return (Phrase(quoted(who.name, last=True), who.side, partial(then, who)) for who in people)
 
 
 def _quoted_answer(combat: Combat, answer: str) -> str:

@@ -125,7 +125,7 @@ class Scene:
             lesser = (e.Draw, e.Answer, e.Roll) if is_automatic else (e.Draw, e.Answer)
             chosen = [each for each in details if isinstance(each[1], lesser) or _is_effect(each[1])][-1:]
         chosen += [each for each in details if isinstance(each[1], e.Note)][:1]
-        chosen += [each for each in details if isinstance(each[1], e.Join | e.Leave)][-1:]
+        chosen += [each for each in details if isinstance(each[1], e.Join | e.Leave | e.SideChange)][-1:]
         return sorted(chosen, key=lambda each: each[0])
 
 
