@@ -1,12 +1,15 @@
-# Needs only Python 3.11 or later and make. Each target builds the virtual environment that it uses.
+# Needs Python 3.11 or later and make, and Node.js with npm for `lint` and `js-package`.
+# Each target builds the virtual environment that it uses.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+NODE_MODULES := web/node_modules/.package-lock.json
+BUILD_WEB := node web/scripts/build.js --python $(BIN)/python
 FILES ?= 20000
 # The tests start many processes, and each would otherwise compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint compare bench playtest extras dev
+.PHONY: demo test lint compare bench playtest extras js-package dev
 
 demo: $(VENV)/.installed
 	$(BIN)/turnwright run atb
@@ -16,13 +19,15 @@ demo: $(VENV)/.installed
 test: dev
 	$(BIN)/pytest -n auto --dist worksteal -rfEs
 
-lint: dev
+lint: dev $(NODE_MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/turnwright fmt --check rulesets
 	$(BIN)/turnwright check --strict rulesets
+	$(BUILD_WEB) types
+	npm --prefix web run --silent lint
 
 # For example: make compare FILES=500 OPTIONS="--only laws --stop-at-first"
 compare: dev
@@ -38,7 +43,17 @@ playtest: $(VENV)/.installed
 extras:
 	.ci/installs --extras
 
+js-package: $(VENV)/.installed $(NODE_MODULES)
+	rm -rf web/build/package
+	$(BUILD_WEB) package
+	mkdir -p dist
+	npm pack --silent --pack-destination dist ./web/build/package
+
 dev: $(VENV)/.installed-dev
+
+$(NODE_MODULES): web/package-lock.json
+	npm --prefix web ci --silent --ignore-scripts
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

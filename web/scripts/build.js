@@ -1,15 +1,41 @@
-// The build's command line: node scripts/build.js TARGET [--python PATH]
+// The build's command line: node scripts/build.js TARGET [--python PATH] [--out FOLDER] [--cache FOLDER]
 
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { inProject, packageFolder } from "./places.js";
 import { writeProtocolTypes } from "./protocol-types.js";
 
-const here = (/** @type {string} */ path) => fileURLToPath(new URL(path, import.meta.url));
-const { values } = parseArgs({
+/** @typedef {{ python: string, out: string, cache: string }} Settings */
+
+// Each is imported only when it is asked for. Every target has the protocol's types written first.
+/** @type {Record<string, (settings: Settings) => Promise<unknown>>} */
+const TARGETS = {
+  types: async () => {},
+  engine: async (settings) => (await import("./engine.js")).buildEngine(settings),
+  package: async (settings) => (await import("./package.js")).buildPackage(settings),
+};
+
+const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { python: { type: "string", default: here("../../.venv/bin/python") } },
+  options: { python: { type: "string" }, out: { type: "string" }, cache: { type: "string" } },
 });
-const code = "import turnwright.schemas as it; print(it.__path__[0])";
-const schemas = execFileSync(values.python ?? "", ["-c", code], { encoding: "utf8" }).trim();
-await writeProtocolTypes(schemas, here("../src/generated/protocol.ts"));
+const [name = ""] = positionals;
+const target = TARGETS[name];
+if (!target) {
+  console.error(`Name one of these to build: ${Object.keys(TARGETS).join(", ")}`);
+  process.exit(2);
+}
+const python = values.python ?? [inProject("../.venv/bin/python")].find(existsSync) ?? "python3";
+try {
+  await writeProtocolTypes(join(packageFolder(python), "schemas"), inProject("src/generated/protocol.ts"));
+  await target({
+    python,
+    out: resolve(values.out ?? inProject(`build/${name}`)),
+    cache: resolve(values.cache ?? inProject("node_modules/.cache/turnwright")),
+  });
+} catch (error) {
+  // Node would also print the line that threw, which in Pyodide is a megabyte long.
+  console.error(error instanceof Error ? error.stack : error);
+  process.exit(1);
+}

@@ -3,10 +3,13 @@
 import os
 import pickle
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from threading import Thread
@@ -27,8 +30,29 @@ _MOST_ON_WINDOWS = 61
 _Result = TypeVar("_Result")
 
 
+@dataclass(frozen=True)
+class Machine:
+    """Where work can be shared. `new_pool` takes a number of workers, and is None if there can be none."""
+
+    cores: int
+    new_pool: Callable[[int], Executor] | None
+
+
+# A browser has no processes, so its front end sets this to offer workers of its own.
+MACHINE: ContextVar[Machine | None] = ContextVar("machine", default=None)
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _machine() -> Machine:
+    return MACHINE.get() or Machine(cores(), None if sys.platform == "emscripten" else _process_pool)
+
+
+def _worker_count(jobs: int | None, executor: Executor | None) -> int:
+    machine = _machine()
+    return (jobs or machine.cores) if executor or machine.new_pool else 1
 
 
 class _SeedQueue:
@@ -61,7 +85,7 @@ def play_batches(
     variants: Sequence[Variant], seeds: range, jobs: int | None, executor: Executor | None
 ) -> Generator[Totals, None, None]:
     """Every seed is played exactly once and handed on in order, or else there is an error."""
-    queue, workers = _SeedQueue(seeds), jobs or cores()
+    queue, workers = _SeedQueue(seeds), _worker_count(jobs, executor)
     if executor:
         yield from _play_on_executor(variants, queue, executor, workers)
         return
@@ -75,7 +99,7 @@ def play_batches(
         if workers > 1 and queue.remaining and (jobs or worth_sharing):
             _check_picklable(variants)
             workers = min(workers, len(queue.remaining))
-            with _process_pool(workers) as pool:
+            with _open_pool(workers) as pool:
                 yield from _play_on_executor(variants, queue, pool, workers)
 
 
@@ -117,11 +141,11 @@ class Workers:
 
 @contextmanager
 def open_workers(jobs: int | None, executor: Executor | None) -> Iterator[Workers]:
-    count = jobs or cores()
+    count = _worker_count(jobs, executor)
     if executor or count == 1:
         yield Workers(executor, count)
     else:
-        with _process_pool(count) as pool:
+        with _open_pool(count) as pool:
             yield Workers(pool, count)
 
 
@@ -141,16 +165,21 @@ def _check_picklable(variants: Sequence[Variant]) -> None:
 
 
 @contextmanager
-def _process_pool(workers: int) -> Iterator[Executor]:
-    from concurrent.futures import ProcessPoolExecutor  # Slow to import, and a short run has no use for it.
-
-    pool = ProcessPoolExecutor(
-        min(workers, _MOST_ON_WINDOWS) if os.name == "nt" else workers, initializer=_start_worker
-    )
+def _open_pool(workers: int) -> Iterator[Executor]:
+    new_pool = _machine().new_pool
+    assert new_pool
+    pool = new_pool(workers)
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _process_pool(workers: int) -> Executor:
+    from concurrent.futures import ProcessPoolExecutor  # Slow to import, and a short run has no use for it.
+
+    count = min(workers, _MOST_ON_WINDOWS) if os.name == "nt" else workers
+    return ProcessPoolExecutor(count, initializer=_start_worker)
 
 
 def _start_worker() -> None:

@@ -40,12 +40,12 @@ export class Client implements Engine {
   call<M extends Method>(method: M, params: Params<M>, options: CallOptions = {}): Promise<Result<M>> {
     const { signal } = options;
     let abort = () => {};
-    return new Promise<Result<M>>((resolve, reject: Waiting["reject"]) => {
+    return new Promise<Result<M>>((resolve, reject) => {
       signal?.throwIfAborted();
       if (this.#gone) throw this.#gone;
       const id = ++this.#lastId;
       const line = JSON.stringify({ jsonrpc: "2.0", id, method, params });
-      abort = () => reject(signal?.reason);
+      abort = () => reject(signal?.reason as Error);
       signal?.addEventListener("abort", abort);
       this.#waiting.set(id, { ...options, resolve, reject });
       this.#connection.send(line);

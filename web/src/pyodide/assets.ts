@@ -1,12 +1,14 @@
 // Where the engine's files come from. The build's `engine` target writes them, each gzipped.
 
+export type Bytes = Uint8Array<ArrayBuffer>;
+
 /** Gives the bytes of one file, gzipped or not. It may call `received` with each chunk's length on the way. */
-export type AssetLoader = (name: string, received: (bytes: number) => void) => Promise<Uint8Array<ArrayBuffer>>;
+export type AssetLoader = (name: string, received: (bytes: number) => void) => Promise<Bytes>;
 
 /** From a folder on a web host. */
 export function assetsAt(folder: string | URL): AssetLoader {
   return async (name, received) => {
-    const url = new URL(name, new URL(String(folder).replace(/\/?$/, "/"), location.href));
+    const url = new URL(name, new URL(String(folder).replace(/\/?$/, "/"), globalThis.location?.href));
     const response = await fetch(url);
     if (!response.ok || !response.body) throw new Error(`${url.href} could not be fetched (${response.status})`);
     const counter = new TransformStream<Uint8Array, Uint8Array>({
@@ -25,3 +27,10 @@ export const assetsInPage: AssetLoader = async (name) => {
   if (!text) throw new Error(`${name} is missing from this page`);
   return new Uint8Array(await (await fetch(`data:application/gzip;base64,${text}`)).arrayBuffer());
 };
+
+/** A host that labels a `.gz` file with Content-Encoding has the browser unpack it, so it may be plain already. */
+export async function gunzipped(bytes: Bytes): Promise<Bytes> {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
