@@ -16,7 +16,7 @@ from turnwright.combat.rule_changes.change import change_rules
 from turnwright.combat.saves import document
 from turnwright.combat.saves.errors import reporting_damage
 from turnwright.combat.saves.files import read_save, write_save
-from turnwright.combat.saves.fingerprints import fingerprint
+from turnwright.combat.saves.fingerprints import fingerprint, texts_of
 from turnwright.combat.saves.rule_text import edition_of
 from turnwright.combat.saves.state_checks import check_state
 from turnwright.combat.sharing.permissions import on_behalf_of, require_referee
@@ -220,6 +220,12 @@ class Combat:
         """Whether the other is this same fight, and this one has, or once had, all of its commands."""
         ours, theirs = ((each.fingerprint, each.seed, each.real_dice) for each in (self, other))
         return ours == theirs and self._current.history.has_commands_of(other._current.history)
+
+    def continues(self, fresh: "Combat") -> bool:
+        """Whether this began with the other's combatants, and began with its rules or was ever changed to them."""
+        ours, theirs = self._current.history, fresh._current.history
+        alike = (each for each in ours.editions if texts_of(each) == texts_of(theirs.first_edition))
+        return any(fingerprint(ours.origin, each) == fresh.fingerprint for each in alike)
 
     @classmethod
     def loads(cls, text: str | bytes, *, limits: Limits | None = None) -> Self:

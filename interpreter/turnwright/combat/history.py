@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
@@ -74,12 +74,12 @@ class PlayedCommand:
 
     command: Reply
     events: tuple[Event, ...]
-    changes: list[Difference] | None
+    changes: Iterable[Difference] | None
     rule_change: RuleChange | None = None
     sightings: dict[str | None, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def applied_to(self, snapshot: Snapshot, *, backwards: bool = False) -> Snapshot:
-        parts = [self.rule_change and self.rule_change.conversion, self.changes]
+        parts = [self.rule_change.conversion if self.rule_change else None, self.changes]
         for part in filter(None, reversed(parts) if backwards else parts):
             snapshot = patched(snapshot, part, backwards=backwards)
         return snapshot

@@ -1,6 +1,6 @@
 """The differences between two pieces of JSON data, which can be applied in either direction."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 # `at` is a path of keys and places. `from` is left out where a key is new, and `to` where one goes.
@@ -25,7 +25,7 @@ def differences(old: Any, new: Any, at: tuple[str | int, ...] = ()) -> Iterator[
         yield {"at": list(at), "from": old, "to": new}
 
 
-def patched(data: dict[str, Any], changes: list[Difference], *, backwards: bool = False) -> dict[str, Any]:
+def patched(data: dict[str, Any], changes: Iterable[Difference], *, backwards: bool = False) -> dict[str, Any]:
     """A changed copy, which shares all that did not change. Raises `ValueError` if the data is not as expected."""
     old, new = ("to", "from") if backwards else ("from", "to")
     root = data.copy()

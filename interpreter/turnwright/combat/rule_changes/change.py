@@ -19,7 +19,7 @@ from turnwright.engine.runtime.autopilot import may_end_itself
 from turnwright.engine.snapshots import Snapshot
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.program import Mode, Program
-from turnwright.engine.state.questions import ActionQuestion, Question, ValueQuestion
+from turnwright.engine.state.questions import ActionQuestion, ValueQuestion
 from turnwright.rules import Rules
 from turnwright_dsl.diagnostics import Diagnostic, TurnwrightError
 from turnwright_dsl.spelling import fold
@@ -36,8 +36,9 @@ def change_rules(history: History, pause: replay.Pause, rules: Rules) -> tuple[H
         raise CommandError.of("bad-value", "the new rules have other limits than the fight", help=advice)
     new = rules.program(Mode())
     snapshot, starts = _converted(history, old, new)
-    checkpoint = _still_asking(new, replay.Checkpoint(snapshot, pause.checkpoint.replies), pause.question)
-    _refuse_another_course(replay.resume(old, pause.checkpoint), new, checkpoint)
+    was = replay.resume(old, pause.checkpoint)
+    checkpoint = _still_asking(was, new, replay.Checkpoint(snapshot, pause.checkpoint.replies))
+    _refuse_another_course(was, new, checkpoint)
     after = replay.reply(new, checkpoint, command := replay.OwnReply(COMMAND))
     ruling, *rest = after.events
     told = [e.Note(clock=ruling.clock, text=summary(old.ruleset, new.ruleset)), *starts]
@@ -74,13 +75,13 @@ def _regroup(state: Snapshot, origin: Snapshot, old: Program, new: Program) -> I
         state.pop("groups", None)
 
 
-def _still_asking(program: Program, checkpoint: replay.Checkpoint, question: Question | None) -> replay.Checkpoint:
+def _still_asking(was: replay.Pause, program: Program, checkpoint: replay.Checkpoint) -> replay.Checkpoint:
     """The new rules may leave a turn with nothing to choose. It must not end itself before the ruling is given."""
-    if checkpoint.replies or not isinstance(question, ActionQuestion) or "autopilot" not in checkpoint.snapshot:
+    if checkpoint.replies or was.fight.log or not (was.fight.actor and was.fight.autopilot):
         return checkpoint
     fight, _ = replay.reopen(program, replay.ReplayHost(()), checkpoint)
-    while may_end_itself(fight, question.actor):
-        fight.unasked_turns = [*fight.unasked_turns, question.actor.name]
+    while may_end_itself(fight, was.fight.actor):
+        fight.unasked_turns = [*fight.unasked_turns, was.fight.actor.name]
     unasked = {"unasked_turns": fight.unasked_turns} if fight.unasked_turns else {}
     return replay.Checkpoint(checkpoint.snapshot | unasked)
 

@@ -1,6 +1,7 @@
 """Carrying over how long each held status lasts: for as long as when it was applied."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from turnwright.engine.snapshots import Snapshot
 from turnwright_dsl.model.rules import Status
@@ -14,14 +15,20 @@ def carry_durations(state: Snapshot, old: Ruleset, new: Ruleset) -> Iterator[str
         was, now = old.statuses[key], new.statuses[key]
         if _untimed(was) != _untimed(now) or bool(was.lasts) != bool(now.lasts):
             _pin(state, was)
-    waits = [(key, timer) for key, timers in state["timers"].items() for timer in timers]
+    waits = timers_in(state)
     waits += [(key, each) for each in state.get("extensions", ()) for then in each["then"] for key, *_ in then]
     gone = _event_names(old) - _event_names(new)
     for key, copy in waits:
         event = Event.of(key)
-        if (event.sort, event.name) in gone and copy["status"] in new.statuses:
-            name = old.statuses[copy["status"]].name
+        if (event.sort, event.name) in gone and ("text" in copy or copy["status"] in new.statuses):
+            name = copy.get("text") or old.statuses[copy["status"]].name
             yield f"{copy['bearer']}'s `{name}` lasts until `{event.name}` {event.edge}, which is not in the new rules"
+
+
+def timers_in(state: Snapshot) -> list[tuple[str, dict[str, Any]]]:
+    """Those of statuses and of the referee's notes, each with the key of the event that it counts."""
+    of_notes = [(note["event"], note) for note in state.get("notes", ()) if "event" in note]
+    return [(key, timer) for key, timers in state["timers"].items() for timer in timers] + of_notes
 
 
 def _untimed(status: Status) -> dict[tuple[str, bool], None]:

@@ -1,7 +1,7 @@
 """Telling which part of the new rules is which of the old, where a part has no name."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from turnwright_dsl.model.steps import Step
@@ -13,13 +13,13 @@ _Part = TypeVar("_Part")
 _WORD = re.compile(r'"[^"\n]*"|#.*|\w+|\S')
 
 
-def paired(old: Iterable[_Part], new: Iterable[_Part], *likenesses: Callable[[_Part], Hashable]) -> dict[_Part, _Part]:
+def paired(old: Iterable[_Part], new: Iterable[_Part], *likenesses: Callable[[_Part], object]) -> dict[_Part, _Part]:
     """From old to new. Each likeness pairs off, in order, the parts that the stricter ones before it have left."""
     old, new = list(old), list(new)
     pairs: dict[_Part, _Part] = {}
     for likeness in likenesses:
         taken = set(pairs.values())
-        alike: dict[Hashable, list[_Part]] = {}
+        alike: dict[object, list[_Part]] = {}
         for part in reversed(new):
             if part not in taken:
                 alike.setdefault(likeness(part), []).append(part)

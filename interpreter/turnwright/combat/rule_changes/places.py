@@ -1,8 +1,8 @@
 """Carrying over where a fight stands in its flow: its position, and the turns that are had, postponed or given."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
+from turnwright.combat.rule_changes.durations import timers_in
 from turnwright.combat.rule_changes.pairing import paired, without_numbers, wording, wording_of_steps
 from turnwright.engine.decisions.selection import GIVEN
 from turnwright.engine.snapshots import Snapshot
@@ -143,7 +143,7 @@ def _carry_turns_had(state: Snapshot, old: Program, new: Program, was: m.Turns, 
 
 
 def _carry_standing_rolls(state: Snapshot, old: Ruleset, blocks: dict[str, m.Turns]) -> None:
-    names = {}
+    names: dict[str, str] = {}
     for block in (each for each in old.blocks if each.key in blocks):
         now = blocks[block.key]
         pairs = paired(
@@ -163,14 +163,10 @@ def _carry_lines(state: Snapshot, lines: dict[int, int], can_postpone: bool) -> 
                 yield f"{who['name']} has postponed a turn, and the new rules could not come back to it"
     if "line of the turn" in state["values"]:
         state["values"]["line of the turn"] = lines.get(state["values"]["line of the turn"], GIVEN)
-    for timer in _timers(state):
+    for _, timer in timers_in(state):
         for turn in timer.get("skipped_turns", ()):
             turn["line"] = lines.get(turn["line"], GIVEN)
     state["batch"] = [[lines[line], *rest] for line, *rest in state["batch"] if line in lines]
-
-
-def _timers(state: Snapshot) -> Iterator[dict[str, Any]]:
-    return (timer for timers in state["timers"].values() for timer in timers)
 
 
 def _start_postponing(state: Snapshot, block: m.Turns | None) -> None:
@@ -186,8 +182,7 @@ def _stop_postponing(state: Snapshot) -> None:
         for name in [each for each in holder["values"] if each.endswith(" this turn, as of")]:
             holder["values"][name] = state["turns"] if holder["values"][name] == parts else 0
     present = {"who": state["actor"], "line": state["values"].get("line of the turn")}
-    for key, timers in state["timers"].items():
+    for key, timer in timers_in(state):
         will_end = state["turn_phase"] == OPEN and s.Event.of(key).name in ("", state["turn_name"])
-        for timer in timers:
-            if present in timer.pop("skipped_turns", ()) and will_end and timer["whose"] in (None, state["actor"]):
-                timer["left"] += 1
+        if present in timer.pop("skipped_turns", ()) and will_end and timer["whose"] in (None, state["actor"]):
+            timer["left"] += 1

@@ -3,7 +3,6 @@
 from hashlib import sha256
 
 from turnwright import events as e
-from turnwright.combat.rule_changes.values import is_carried, stats_of
 from turnwright.engine.runtime.announce import changed, held_by
 from turnwright.engine.snapshots import Snapshot, restore_values, take
 from turnwright.engine.state.errors import locate_errors
@@ -19,22 +18,24 @@ from turnwright_dsl.model.starting_order import StartingOrder
 
 def with_starts(state: Snapshot, old: Ruleset, program: Program) -> tuple[Snapshot, list[e.Event]]:
     """The state as the new rules would write it, and a `change` for each new value that is not hidden."""
-    f = restore_values(program, Host(), state)
+    # An action that is over may still be named by a value, and the list of waiting ones is the only way to them all.
+    f = restore_values(program, Host(), state | {"waiting": range(len(state["deeds"]))})
+    uses, f.waiting = f.waiting, tuple(f.waiting[place] for place in state["waiting"])
     luck, fixed_rolls = (f.randomness, f.real_dice, f.referee_rolls), [who.rolls for who in f.everyone]
     f.real_dice, f.referee_rolls, f.setting_up = False, (), True
     for who in f.everyone:
         who.rolls = ()
-    new = [each for each in program.starting_order.fields if not is_carried(each, old.fields)]
-    # Before anyone is set up, the fight's own values are still to start too.
+    is_set_up = state["position"] != START
+    new = [each for each in program.starting_order.fields if is_set_up and not _is_carried(each, old)]
     with locate_errors(program.limits):
-        _start_fields(f, state, [] if state["position"] == START else new)
+        _start_fields(f, state, new)
         for who in f.everyone:
             for held in held_by(f, who):
-                _start_own_stats(f, state, held, who, old.statuses[held.key], held.status)
-        for use in f.waiting:
-            _start_own_stats(f, state, use, use.actor, old.actions[use.key], use.action)
+                _start_own_stats(f, state, held, who, held.status)
+        for use in uses:
+            _start_own_stats(f, state, use, use.actor, use.action)
     f.log, f.rule = [], None
-    for field in (each for each in new if not each.hidden and state["position"] != START):
+    for field in (each for each in new if not each.hidden):
         for holder in f.holders(field.level):
             if getattr(holder, "present", True) and (value := getattr(holder, program.layout.field(field))) is not None:
                 changed(f, holder, field.name, None, value, "referee")
@@ -42,6 +43,10 @@ def with_starts(state: Snapshot, old: Ruleset, program: Program) -> tuple[Snapsh
     for who, rolls in zip(f.everyone, fixed_rolls, strict=True):
         who.rolls = rolls
     return take(f, program.positions[state["position"]]), f.log
+
+
+def _is_carried(field: Field, old: Ruleset) -> bool:
+    return field.key in old.fields and old.fields[field.key].level == field.level
 
 
 def _start_fields(f: Fight, state: Snapshot, new: list[Field]) -> None:
@@ -59,11 +64,11 @@ def _start_fields(f: Fight, state: Snapshot, new: list[Field]) -> None:
 
 
 def _start_own_stats(
-    f: Fight, state: Snapshot, record: ActionUse | StatusCopy, me: Combatant, was: ActionOrStatus, now: ActionOrStatus
+    f: Fight, state: Snapshot, record: ActionUse | StatusCopy, me: Combatant, now: ActionOrStatus
 ) -> None:
     for field in StartingOrder(now.stats, Reads()).fields:
         slot = f.program.layout.field(field)
-        if field.starts and field.key not in stats_of(was) and not hasattr(record, slot):
+        if field.starts and not hasattr(record, slot):
             _use_own_dice(f, state, f"{me.name}/{now.key}/{field.key}")
             setattr(record, slot, f.program.read(f, field.starts, {now.me: me, now.this: record}))
 

@@ -1,6 +1,6 @@
 """Carrying over what is stored: stats, pools, statuses, waiting actions, and what each `whenever` last saw."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -8,22 +8,13 @@ from typing import Any
 from turnwright.combat.rule_changes.pairing import paired, without_numbers, wording, wording_of_steps
 from turnwright.combat.saves.state_checks import _is_of
 from turnwright.engine.snapshots import Snapshot
-from turnwright.engine.state.program import Program
+from turnwright.engine.state.program import START, Program
 from turnwright_dsl.model.rules import Action, ActionOrStatus, Field, Level, Watch
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.model.terms import Constant
 from turnwright_dsl.spelling import in_words
 
 _Values = dict[str, Any]
-
-
-def is_carried(field: Field, others: Mapping[str, Field]) -> bool:
-    """Whether the other rules keep a value of that name on the same holders."""
-    return field.key in others and others[field.key].level == field.level
-
-
-def stats_of(shape: ActionOrStatus) -> dict[str, Field]:
-    return {each.key: each for each in shape.stats}
 
 
 @dataclass
@@ -37,7 +28,7 @@ class ValueCarrier:
     def carry(self) -> Iterator[str]:
         state, old, new = self.state, self.old.ruleset, self.new.ruleset
         holders: dict[Level, list[dict[str, Any]]] = {
-            "fight": [state],
+            "fight": [] if state["position"] == START else [state],
             "side": state["sides"],
             "group": state.get("groups", []),
             "combatant": state["combatants"],

@@ -1,14 +1,16 @@
 """A combat as text: one JSON document, which lines of a journal may follow."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
+from itertools import chain
 from typing import Any
 
 from turnwright.combat.history import Edition, History, Move, PlayedCommand, Stack, downwards
 from turnwright.combat.saves.errors import SaveError, as_save_errors, damaged, reporting_damage
+from turnwright.combat.saves.packed_lists import read_object
 from turnwright.combat.saves.played_commands import read_command, read_events, write_command
 from turnwright.combat.saves.rule_text import read_rules, write_rules
 from turnwright.combat.saves.state_checks import check_state
@@ -30,7 +32,9 @@ class Saved:
 
 
 def dumps(history: History) -> str:
-    past = [write_command(each) for each in downwards(history.past)][::-1]
+    # One command at a time, for the reason that packed_lists.py gives.
+    past, future = ([_one_line(write_command(each)) for each in downwards(s)] for s in (history.past, history.future))
+    past.reverse()
     settled = len(past) - len(history.pending)
     document = {
         "format": FORMAT,
@@ -38,12 +42,10 @@ def dumps(history: History) -> str:
         "revision": history.revision,
         "rules": write_rules(history.first_edition),
         "state": history.snapshot,
-        "pending": past[settled:],
         "opening": {"state": history.origin, "events": [each.to_json() for each in history.opening]},
-        "undo": past[:settled],
-        "redo": [write_command(each) for each in downwards(history.future)],
     }
-    return _one_line(document) + "\n"
+    lists = {"pending": past[settled:], "undo": past[:settled], "redo": future}
+    return "".join([_one_line(document)[:-1], *(f',"{key}":[{",".join(each)}]' for key, each in lists.items()), "}\n"])
 
 
 def journal_line(moves: list[Move]) -> str:
@@ -73,7 +75,7 @@ def loads(text: str | bytes, limits: Limits) -> Saved:
 def _parse(text: str) -> tuple[dict[str, Any], list[str]]:
     text = text.lstrip()
     try:
-        document, end = json.JSONDecoder().raw_decode(text)
+        document, end = read_object(text)
     except json.JSONDecodeError as error:
         if FORMAT in text:
             raise damaged(f"its JSON breaks off at line {error.lineno}, column {error.colno}") from None
@@ -100,7 +102,7 @@ def _validator() -> Any:
 
 def _check_schema(document: dict[str, Any]) -> None:
     """The schema is too slow for the long lists, whose items are checked as they are read."""
-    outline: dict[str, Any] = {key: [] if isinstance(value, list) else value for key, value in document.items()}
+    outline: dict[str, Any] = {key: [] if isinstance(value, Iterator) else value for key, value in document.items()}
     if error := next(_validator().iter_errors(outline), None):
         place = ".".join(map(str, error.absolute_path))
         cause = error.message if error.validator in ("required", "additionalProperties") else "it is of the wrong sort"
@@ -118,7 +120,7 @@ def _commands(steps: Iterable[dict[str, Any]], edition: Edition, limits: Limits)
 
 def _history(document: dict[str, Any], limits: Limits) -> History:
     first = read_rules(document["rules"], limits)
-    done, edition = _commands((*document["undo"], *document["pending"]), first, limits)
+    done, edition = _commands(chain(document["undo"], document["pending"]), first, limits)
     undone, _ = _commands(document["redo"], edition, limits)
     past = future = None
     for played in done:

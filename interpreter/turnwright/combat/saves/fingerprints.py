@@ -9,5 +9,9 @@ from turnwright.engine.snapshots import Snapshot
 
 def fingerprint(origin: Snapshot, edition: Edition) -> str:
     start = {key: value for key, value in origin.items() if key not in ("seed", "real_dice", "title", "autopilot")}
-    texts = [text for _, text, _ in edition.text.files]
-    return sha256(json.dumps([start, texts, edition.rules.options], sort_keys=True, default=str).encode()).hexdigest()
+    written = json.dumps([start, texts_of(edition), edition.rules.options], sort_keys=True, default=str)
+    return sha256(written.encode()).hexdigest()
+
+
+def texts_of(edition: Edition) -> list[str]:
+    return [text for _, text, _ in edition.text.files]

@@ -9,6 +9,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from turnwright.combat.history import Edition, PlayedCommand, RuleChange
 from turnwright.combat.saves.errors import damaged
+from turnwright.combat.saves.packed_lists import PackedList
 from turnwright.combat.saves.rule_text import read_rules, write_rules
 from turnwright.engine.replay import OwnReply
 from turnwright.events import JSON_NAMES, Event, Plain
@@ -20,7 +21,9 @@ _EVENT_CLASSES = {event_class.event: event_class for event_class in Event.__subc
 
 
 def write_command(played: PlayedCommand) -> dict[str, Any]:
-    data = {"command": played.command, "events": [each.to_json() for each in played.events], "changes": played.changes}
+    changes = None if played.changes is None else [*played.changes]
+    events = [each.to_json() for each in played.events]
+    data: dict[str, Any] = {"command": played.command, "events": events, "changes": changes}
     if change := played.rule_change:
         data["rules"] = {**write_rules(change.new, change.old), "conversion": change.conversion}
     return data
@@ -35,7 +38,7 @@ def read_command(data: dict[str, Any], edition: Edition, limits: Limits) -> Play
     if "rules" in data:
         command = OwnReply(command)
         change = RuleChange(edition, read_rules(data["rules"], limits, edition), [*data["rules"]["conversion"]])
-    return PlayedCommand(command, read_events(data["events"]), changes, change)
+    return PlayedCommand(command, read_events(data["events"]), changes and PackedList(changes), change)
 
 
 def read_events(events: list[dict[str, Any]]) -> tuple[Event, ...]:

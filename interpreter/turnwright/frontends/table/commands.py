@@ -21,6 +21,7 @@ PLAY_COMMANDS = {
     "why": Usage("[WHO [STAT]|COMMAND]", "explain the order, a value, a cost or a refusal"),
     "show": Usage("[WHO]", "everyone's pools and statuses, or all about one"),
     "log": Usage("[N]", "the timeline so far, or its last N lines"),
+    "rules": Usage("[FILE] [OPTION=VALUE ...]", "read the rule file again, or go on under another or other options"),
     "save": Usage("[FILE]", "keep a copy of the fight as it is now"),
     "export": Usage("FILE", "write the timeline to a .txt, .md, .svg or .html file"),
     "help": Usage("[COMMAND]", "what you can type, or how to type one thing"),

@@ -37,7 +37,7 @@ def open_encounter(
 
     def is_wanted(saved: Combat) -> bool:
         same_dice = saved.real_dice >= real_dice and (saved.seed == fresh.seed or not is_seeded)
-        return saved.fingerprint == fresh.fingerprint and same_dice
+        return saved.continues(fresh) and same_dice
 
     if target:
         if not os.path.exists(target):

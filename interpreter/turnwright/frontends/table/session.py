@@ -18,6 +18,7 @@ from turnwright.frontends.table.event_log import EventLog
 from turnwright.frontends.table.export import Exporter, is_timeline
 from turnwright.frontends.table.help import help_lines
 from turnwright.frontends.table.prompt import draw_obstacles, draw_prompt, input_prefix
+from turnwright.frontends.table.rule_files import wanted_rules
 from turnwright.frontends.table.save_files import OpenedFight, SaveFile, resume_command
 from turnwright.rendering.styled_text import styled, wrapped
 from turnwright_dsl.referee import is_ruling
@@ -221,6 +222,10 @@ class Session:
     def _log(self, rest: str) -> None:
         lines = self._event_log.whole()
         self.print(lines[-self._count("log", rest) :] if rest else lines)
+
+    def _rules(self, rest: str) -> None:
+        rules = wanted_rules(self.combat.rules, rest, self._save_file.path.parent)
+        self._save_and_print(self.combat.change_rules(rules))
 
     def _save(self, rest: str) -> None:
         if rest:
