@@ -12,7 +12,7 @@ from turnwright import events
 DOCS = Path(__file__).parents[1] / "docs"
 MANUAL = "".join((DOCS / page).read_text("utf-8") for page in ("embedding.md", "saves.md"))
 RECORDS = """
-Prompt Choice Parameter State CombatantState HeldStatus WaitingAction SharedSecrets
+Prompt Cause Choice Parameter State CombatantState HeldStatus WaitingAction SharedSecrets
 Forecast ForecastTurn Order Source Span
 """
 

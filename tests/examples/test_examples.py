@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import runpy
 import shutil
 import sqlite3
@@ -29,25 +30,37 @@ def chat(monkeypatch, capsys):
     return run
 
 
+def actions_in(database):
+    with closing(sqlite3.connect(database)) as connection:
+        saves = connection.execute("SELECT channel, save FROM tables").fetchall()
+    return {name: [each.action for each in Combat.loads(save).events if each.event == "action"] for name, save in saves}
+
+
 def test_the_chat_bot_keeps_each_channel_across_a_restart(chat, tmp_path):
     database = tmp_path / "fights.db"
-    said = chat(database, "inn !start atb", "cave !start ../secret", "cave !start atb", "inn !do move", "inn !do move")
-    assert "[cave] Start one of" in said and "Ayla's turn" in said
-    said = chat(database, "inn !undo", "inn !do fly", "inn !start beats", "cave !why", "road !auto")
-    for expected in (
-        "Undone.",
-        "no action called `fly`",
-        "Say !stop first",
-        "[cave] Ayla is next",
-        "[road] Say !start",
-    ):
+    said = chat(database, "inn jo !start atb", "cave jo !start ../x", "cave jo !start atb", *["inn jo !do move"] * 2)
+    assert "start one of" in said and "[inn] Ayla's turn" in said
+    said = chat(database, "inn jo !undo", "inn jo !do fly", "inn jo !start beats", "cave jo !why", "road jo !auto")
+    for expected in ("Undone.", "no action called `fly`", "Say !stop first", "[to jo] Ayla is next", "Say !start"):
         assert expected in said
-    with closing(sqlite3.connect(database)) as connection:
-        fights = {channel: Combat.loads(save) for channel, save in connection.execute("SELECT * FROM fights")}
-    spent = {
-        channel: [each.action for each in fight.events if each.event == "action"] for channel, fight in fights.items()
-    }
-    assert spent == {"inn": ["move"], "cave": []}
+    assert actions_in(database) == {"inn": ["move"], "cave": []}
+
+
+def test_a_player_in_the_chat_cannot_referee_or_act_for_another(chat, tmp_path):
+    database = tmp_path / "fights.db"
+    chat(database, "inn jo !start atb", "inn jo !seat al ayla", "inn jo !seat bo Brom", "inn al !do move")
+    attempts = ["al !undo", "al !do gm leave Brom", "al !seat al gm", "al !stop", "bo !do move", "eve !do move"]
+    said = chat(database, *(f"inn {each}" for each in attempts))
+    assert said.count("error[not-allowed]") == len(attempts)
+    assert actions_in(database) == {"inn": ["move"]}
+
+
+def test_the_channel_hears_no_secret(chat, tmp_path):
+    database = tmp_path / "fights.db"
+    chat(database, "inn jo !start two-cards", "inn jo !seat al Brute")
+    said = chat(database, "inn al !do pick 27 61")
+    assert "pick 27 61" in said.partition("[to al]")[2]
+    assert "27" not in "".join(re.findall(r"(?ms)^\[inn\].*?(?=^\[|\Z)", said))
 
 
 def test_the_node_script_plays_to_the_end():

@@ -10,8 +10,11 @@ MOST_COMMANDS = 8
 
 def leak(combat, random: Random):
     """Makes a twin with another secret, and plays both on. Gives the moments compared, and a report or None."""
-    viewer = random.choice([None, *(who.name for who in combat.state.combatants)])
+    viewers = [None, *(who.name for who in combat.state.combatants)]
+    viewer = random.choice(viewers)
     twins = with_other_secret(combat, viewer, random)
+    if not twins:
+        viewer, twins = None, with_other_secret(combat, None, random)
     for compared in range(MOST_COMMANDS):
         if not twins or public_part(twins[0], viewer) != public_part(twins[1], viewer):
             return compared, None
