@@ -104,6 +104,12 @@ def test_no_public_event_tells_of_a_secret_pool(command):
     assert all(each.known_to is not None and "Ann" not in each.known_to for each in combat.do(command))
 
 
+@pytest.mark.parametrize("command", ["gm damage Ben 3", 'gm "damage" Ben 3', "gm heal Ben 9 focus"])
+def test_nor_of_one_that_an_encounter_keeps_secret(command):
+    combat = Combat(rules_of(DUEL), [{"name": "Ann"}, {"name": "Ben", "secret": ["life", "focus"]}], 1)
+    assert all(each.known_to is not None and "Ann" not in each.known_to for each in combat.do(command))
+
+
 # ---- Notes
 
 

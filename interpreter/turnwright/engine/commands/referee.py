@@ -61,17 +61,14 @@ def _tidied(command: Located[str]) -> str:
 
 def _who_know(f: Fight, command: Located[str]) -> list[str] | None:
     """A command that names or implies a secret, or an effect that writes one, is the referee's alone."""
-    words, verb = {fold(word) for word in re.findall(r"\w+", command.value)}, fold(command.value).split()[1]
+    _, verb, *words = [fold(word) for word in re.findall(r"\w+", command.value)]
     if verb == "cancel" and any(is_secret(f, use) for use in f.waiting):
         return []
-    is_unnamed = (
-        verb in ("damage", "heal", "revive") and fold(command.value).split()[-1] not in f.program.ruleset.fields
-    )
-    if is_unnamed and (pool := default_pool(f.program.ruleset)):
-        words.add(pool.key)
+    if verb in ("damage", "heal", "revive") and not f.program.ruleset.fields.keys() & words[-1:]:
+        words += [pool.key] if (pool := default_pool(f.program.ruleset)) else []
     secrets = (*f.program.secrets.values(), *(each for each in f.program.ruleset.statuses.values() if each.known_to))
     keys = {"secret", *(each.key for each in secrets), *(key for own in f.secret_stats.values() for key in own)}
-    return [] if keys & words else None
+    return [] if keys.intersection(words) else None
 
 
 def _note(f: Fight, command: Located[str], remark: str) -> None:
