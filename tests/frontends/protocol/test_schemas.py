@@ -56,6 +56,10 @@ def test_an_event_has_the_fields_of_its_class(kind):
         properties["seed"] = {"type": ["integer", "string", "null"], "pattern": "^-?[0-9]+$"}
     found = EVENTS["$defs"][kind]
     shapes = {name: {k: v for k, v in each.items() if k != "description"} for name, each in found["properties"].items()}
+    if shapes.get("secrets") == {"$ref": "#/$defs/join/properties/secrets"}:
+        shapes["secrets"] = {
+            k: v for k, v in EVENTS["$defs"]["join"]["properties"]["secrets"].items() if k != "description"
+        }
     assert (shapes, found["required"]) == (properties, required)
 
 

@@ -8,14 +8,27 @@ from pathlib import Path
 from typing import Any
 
 import turnwright
-from turnwright import Autosave, Combat, CommandError, Diagnostic, Event, Limits, RuleError, Rules, TurnwrightError
+from turnwright import (
+    Autosave,
+    Combat,
+    CommandError,
+    Diagnostic,
+    Event,
+    Limits,
+    RuleError,
+    Rules,
+    TurnwrightError,
+    View,
+)
 from turnwright.events import written_seed
 from turnwright.frontends.protocol.params import method_names, validate_params
 from turnwright.frontends.protocol.rpc import ErrorCode, Json, RpcError
-from turnwright.frontends.protocol.session import EncounterSource, RulesSource, Session
+from turnwright.frontends.protocol.session import RulesSource, Session
 from turnwright.records import as_json
+from turnwright_dsl.referee import REFEREE
 
 PROTOCOL = 1
+_NOT_SAVED = "this command stands, but could not be saved"
 
 
 class Methods:
@@ -85,6 +98,9 @@ class _Rules(_Subject):
             "sources": found.sources,
         }
 
+    def explain(self, rules: RulesSource, options: Json | None = None, **params: Any) -> Json:
+        return {"text": turnwright.explain(self._session.rules(rules, options), **params)}
+
     def check(self, rules: RulesSource, options: Json | None = None) -> Json:
         try:
             return {"diagnostics": _to_json(self._session.rules(rules, options).warnings)}
@@ -108,16 +124,17 @@ class _Rules(_Subject):
 class _Encounters(_Subject):
     def check(self, **source: Any) -> Json:
         try:
-            self._session.encounter(**source).check()
+            (encounter := self._session.encounter(**source)).check()
         except TurnwrightError as error:
             return {"diagnostics": _to_json(error.diagnostics)}
-        return {"diagnostics": []}
+        return {"diagnostics": _to_json(encounter.warnings)}
 
     def run(
         self, seed: int | str | None = None, format: str | None = None, width: int | None = None, **source: Any
     ) -> Json:
-        warnings: list[Diagnostic] = []
-        events = list(self._session.encounter(**source).run(seed, warn=warnings.append))
+        encounter = self._session.encounter(**source)
+        warnings = list(encounter.warnings)
+        events = list(encounter.run(seed, warn=warnings.append))
         return _timeline(events, format, width) | {"warnings": _to_json(warnings)}
 
     def simulate(self, **params: Any) -> Json:
@@ -142,11 +159,10 @@ class _Encounters(_Subject):
 
 
 class _Combats(_Subject):
-    def start(
-        self, encounter: EncounterSource, seed: int | str | None = None, real_dice: bool = False, **rest: Any
-    ) -> Json:
-        combat = self._session.encounter(encounter, **rest).start(seed, real_dice=real_dice)
-        return self._update(self._session.add(combat), combat.events)
+    def start(self, **params: Any) -> Json:
+        encounter = self._session.encounter(**_take_source(params))
+        combat = encounter.start(**params)
+        return self._update(self._session.add(combat), combat.events, encounter.warnings)
 
     def loads(self, text: str) -> Json:
         return self._loaded(Combat.loads(text, limits=self._session.limits))
@@ -157,17 +173,30 @@ class _Combats(_Subject):
     def fork(self, combat: int) -> Json:
         return self._update(self._session.add(self._find(combat).fork()))
 
-    def do(self, combat: int, command: str, revision: int | None = None) -> Json:
-        return self._after_command(combat, self._find(combat).do(command, revision=revision))
+    def do(self, combat: int, command: str, revision: int | None = None, by: str | None = REFEREE) -> Json:
+        return self._after_command(combat, self._find(combat).do(command, revision=revision, by=by), by)
 
-    def auto(self, combat: int, revision: int | None = None) -> Json:
-        return self._after_command(combat, self._find(combat).auto(revision=revision))
+    def auto(self, combat: int, revision: int | None = None, by: str | None = REFEREE) -> Json:
+        return self._after_command(combat, self._find(combat).auto(revision=revision, by=by), by)
 
-    def undo(self, combat: int, revision: int | None = None) -> Json:
-        return self._after_command(combat, self._find(combat).undo(revision=revision))
+    def undo(self, combat: int, revision: int | None = None, by: str | None = REFEREE) -> Json:
+        return self._after_command(combat, self._find(combat).undo(revision=revision, by=by), by)
 
-    def redo(self, combat: int, revision: int | None = None) -> Json:
-        return self._after_command(combat, self._find(combat).redo(revision=revision))
+    def redo(self, combat: int, revision: int | None = None, by: str | None = REFEREE) -> Json:
+        return self._after_command(combat, self._find(combat).redo(revision=revision, by=by), by)
+
+    def change_rules(
+        self,
+        combat: int,
+        rules: RulesSource,
+        options: Json | None = None,
+        revision: int | None = None,
+        by: str | None = REFEREE,
+    ) -> Json:
+        found = self._find(combat)
+        # A player is refused whatever they name, and must not be shown a file's mistakes on the way.
+        wanted = self._session.rules(rules, options) if found.view(by).viewer == REFEREE else found.rules
+        return self._after_command(combat, found.change_rules(wanted, revision=revision, by=by), by)
 
     def prompt(self, combat: int) -> Json:
         return self._update(combat)
@@ -175,18 +204,31 @@ class _Combats(_Subject):
     def state(self, combat: int) -> Json:
         return self._find(combat).state.to_json()
 
-    def events(self, combat: int, last: int | None = None, format: str | None = None, width: int | None = None) -> Json:
-        events = self._find(combat).events
+    def view(self, combat: int, viewer: str | None, format: str | None = None, width: int | None = None) -> Json:
+        found = self._find(combat)
+        view = found.view(viewer)
+        seen = {"revision": found.revision, "state": view.state.to_json(), "prompt": as_json(view.prompt)}
+        return seen | _timeline(view.latest, format, width)
+
+    def events(
+        self,
+        combat: int,
+        last: int | None = None,
+        format: str | None = None,
+        width: int | None = None,
+        viewer: str | None = REFEREE,
+    ) -> Json:
+        events = self._seen(combat, viewer).events
         return _timeline(events if last is None else events[max(len(events) - last, 0) :], format, width)
 
-    def forecast(self, combat: int, **params: Any) -> Json:
-        return self._find(combat).forecast(**params).to_json()
+    def forecast(self, combat: int, viewer: str | None = REFEREE, **params: Any) -> Json:
+        return self._seen(combat, viewer).forecast(**params).to_json()
 
     def order(self, combat: int) -> Json:
         return self._find(combat).order().to_json()
 
-    def why(self, combat: int, **params: Any) -> Json:
-        explanation = self._find(combat).why(**params)
+    def why(self, combat: int, viewer: str | None = REFEREE, **params: Any) -> Json:
+        explanation = self._seen(combat, viewer).why(**params)
         return {**explanation.to_json(), "text": str(explanation)}
 
     def describe(self, combat: int) -> Json:
@@ -213,6 +255,9 @@ class _Combats(_Subject):
     def supersedes(self, combat: int, other: int) -> Json:
         return {"supersedes": self._find(combat).supersedes(self._find(other))}
 
+    def continues(self, combat: int, other: int) -> Json:
+        return {"continues": self._find(combat).continues(self._find(other))}
+
     def close(self, combat: int) -> Json:
         # If the file cannot be written, the combat stays open, so that it can be saved somewhere else.
         if autosave := self._session.autosaves.pop(combat, None):
@@ -223,28 +268,38 @@ class _Combats(_Subject):
     def _find(self, handle: int) -> Combat:
         return self._session.find(handle, Combat)
 
+    def _seen(self, handle: int, viewer: str | None) -> Combat | View:
+        combat = self._find(handle)
+        view = combat.view(viewer)
+        return combat if view.viewer == REFEREE else view
+
     def _loaded(self, combat: Combat) -> Json:
         return self._update(self._session.add(combat), warnings=combat.warnings)
 
-    def _after_command(self, handle: int, events: list[Event]) -> Json:
+    def _after_command(self, handle: int, events: list[Event], by: str | None) -> Json:
         """An error response means that nothing changed, so a command that stands but is not saved is a warning."""
         try:
             if handle in self._session.autosaves:
                 self._session.autosaves[handle].record()
         except TurnwrightError as error:
-            return self._update(handle, events, error.diagnostics)
-        return self._update(handle, events)
+            return self._update(handle, events, error.diagnostics, by)
+        return self._update(handle, events, (), by)
 
-    def _update(self, handle: int, events: Iterable[Event] = (), warnings: Iterable[Diagnostic] = ()) -> Json:
-        combat = self._find(handle)
+    def _update(
+        self, handle: int, events: Iterable[Event] = (), warnings: Iterable[Diagnostic] = (), by: str | None = REFEREE
+    ) -> Json:
+        combat, seen = self._find(handle), self._seen(handle, by)
+        is_referee = seen is combat
+        if not is_referee:  # The host's paths are not for players.
+            warnings = (Diagnostic(each.code, _NOT_SAVED, severity=each.severity) for each in warnings)
         return {
             "combat": handle,
             "revision": combat.revision,
             "events": _to_json(events),
-            "prompt": combat.prompt and combat.prompt.to_json(),
-            "can_undo": combat.can_undo,
-            "can_redo": combat.can_redo,
-            "last_command": combat.last_command,
+            "prompt": as_json(seen.prompt),
+            "can_undo": is_referee and combat.can_undo,
+            "can_redo": is_referee and combat.can_redo,
+            "last_command": combat.last_command if is_referee else None,
             "warnings": _to_json(warnings),
         }
 

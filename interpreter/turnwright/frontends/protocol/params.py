@@ -12,6 +12,8 @@ from turnwright_dsl.spelling import listing, suggestion
 
 _SUFFIX = ".params"
 _EXPECTED = {"type": "of the type", "enum": "one of", "minimum": "at least"}
+# Left out, these mean the referee. A host whose look-up of a player gives null must not make them that.
+_NULL_IS_ONLOOKER = ("by", "viewer")
 
 
 @cache
@@ -29,7 +31,7 @@ def method_names() -> list[str]:
 
 
 def validate_params(method: str, params: Json | list[Any]) -> Json:
-    """The params by name. One that is null counts as left out."""
+    """The params by name. One that is null counts as left out, unless it says who is asking."""
     if method not in _validators():
         advice = suggestion(method, method_names())
         raise RpcError(ErrorCode.METHOD_NOT_FOUND, f"there is no method `{method[:80]}`: {advice}")
@@ -48,7 +50,7 @@ def validate_params(method: str, params: Json | list[Any]) -> Json:
 
 def _without_nulls(params: Json) -> Json:
     """Also inside the params that are params themselves. An encounter's own keys and options are left as they are."""
-    given = {name: value for name, value in params.items() if value is not None}
+    given = {name: value for name, value in params.items() if value is not None or name in _NULL_IS_ONLOOKER}
     for name in ("other", "rules", "encounter"):
         if isinstance(inner := given.get(name), dict) and (name == "other" or "text" in inner):
             given[name] = _without_nulls(inner)
