@@ -37,6 +37,8 @@ combatants:
   - {name: Goblin, count: 2, tactics: random}
 referee: {rolls: [4], answers: [ace]}
 """
+OF_OTHER_TESTS = {"id", "secret", "crowd", "kind", "shared_stats", "maybe_templates", "has_includes", "warnings"}
+OF_OTHER_TESTS |= {"bestiary", "bestiary_files"}
 ONE = "combatants:\n  - name: Ayla\n"
 
 
@@ -52,6 +54,7 @@ def bare(value):
             each.name: bare(getattr(value, each.name))
             for each in fields(value)
             if each.name not in ("source", "is_exact")
+            and (each.name not in OF_OTHER_TESTS or getattr(value, each.name))
         }
     return [bare(each) for each in value] if isinstance(value, tuple) else value
 

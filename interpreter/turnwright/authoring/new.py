@@ -9,9 +9,9 @@ import yaml
 from turnwright.authoring.checking import format_rules
 from turnwright.authoring.random_fights.combatants import CombatantGenerator, is_playable, sample_for
 from turnwright.combat.encounter import Encounter
-from turnwright.encounters.model import CombatantEntry, EncounterFile, unscripted
+from turnwright.encounters.model import CombatantEntry, EncounterFile, as_rolled, unscripted
 from turnwright.encounters.ruleset_checks import has_turns
-from turnwright.encounters.writing import encounter_yaml
+from turnwright.encounters.writing import encounter_yaml, written_encounter
 from turnwright.engine.commands.words import describe_range
 from turnwright.rules import OptionChoices, Rules
 from turnwright_dsl.check.names.options import show_option
@@ -71,10 +71,13 @@ def starter(name: str, base: Rules, parent: str) -> tuple[str, str]:
         where=printable(str(base.checked.layer.path)),
         options=_options(base),
         example=_example(base),
-        test=_test(base, combatants),
+        test=_test(base, as_rolled(combatants, 0, base.limits)),
     )
     rules_file = f"{name}.rules"
-    if sample and sample.file.rules and (span := sample.file.rules.span):
+    if sample and (sample.file.has_includes or sample.file.bestiary_files):
+        # The paths in its text would lead nowhere from another folder.
+        encounter = written_encounter(unscripted(sample.file), sample.rules.checked, rules_file)
+    elif sample and sample.file.rules and (span := sample.file.rules.span):
         scalar = yaml.safe_dump(rules_file, allow_unicode=True, width=len(name) + 80).removesuffix("...\n").strip()
         encounter = span.source.text[: span.start] + scalar + span.source.text[span.end :]
     else:

@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from turnwright import bundled
+from turnwright.encounters.bestiary import with_bestiary
 from turnwright.encounters.model import EncounterFile
 from turnwright.encounters.reading import read_encounter
-from turnwright.encounters.ruleset_checks import all_mistakes, check_stop_after, mistakes_at_load
+from turnwright.encounters.ruleset_checks import all_mistakes, check_stop_after, mistakes_at_load, without_templates
 from turnwright.encounters.scripts import ScriptHost, unused_lists
 from turnwright.encounters.seeds import read_seed
-from turnwright.engine.running import new_fight, play_out
-from turnwright.engine.state.fight import Fight
+from turnwright.engine.running import blank_fight, new_fight, play_out
+from turnwright.engine.state.fight import Fight, Host
 from turnwright.engine.state.program import Mode
+from turnwright.engine.state.randomness import Randomness
 from turnwright.engine.state.setup import Located, Setup
 from turnwright.events import Event
 from turnwright.files import ENCOUNTER_SUFFIXES
@@ -32,6 +34,8 @@ from turnwright_dsl.spelling import closest, fold, suggestion
 if TYPE_CHECKING:
     from turnwright.combat.combat import Combat
 
+NO_RULES = "this encounter does not say which rules it uses"
+
 
 @dataclass(frozen=True)
 class Encounter:
@@ -42,8 +46,18 @@ class Encounter:
     def setup(self) -> Setup:
         file = self.file
         return Setup(
-            entrants=file.combatants, referee_rolls=file.referee_rolls, stop_after=file.stop_after, title=file.title
+            entrants=file.combatants,
+            referee_rolls=file.referee_rolls,
+            stop_after=file.stop_after,
+            title=file.title,
+            shared_stats=file.shared_stats,
+            bestiary=file.bestiary,
         )
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        """What does not count in its included files and its bestiary, such as columns that the rules do not use."""
+        return self.file.warnings
 
     def stopping_after(self, clock: str, count: int) -> "Encounter":
         """The same encounter, stopped after this many of the outermost clock, or of `turns`."""
@@ -94,6 +108,15 @@ class Encounter:
         return Combat.from_setup(self.rules, replace(self.setup, real_dice=real_dice), self.seed_or(seed), autopilot)
 
 
+def under_rules(rules: Rules, file: EncounterFile) -> Encounter:
+    """The encounter, with its bestiary read as these rules would have it."""
+    if file.maybe_templates:
+        file = without_templates(rules.checked, file)
+    if file.bestiary_files or any(each.kind for each in file.combatants):
+        file = with_bestiary(file, blank_fight(rules.program(Mode()), Host(), Randomness(0)))
+    return Encounter(rules, file)
+
+
 def load_encounter(
     name: FileName,
     options: Mapping[str, object] | None = None,
@@ -119,7 +142,7 @@ def parse_encounter(
     limits: Limits | None = None,
     within: FileName | None = None,
 ) -> Encounter:
-    """Load an encounter from text. Its `rules` can name a bundled ruleset and, only if a `folder` is given, a file."""
+    """Load an encounter from text. It can name a bundled ruleset and, only if a `folder` is given, other files."""
     return _load(Source(name, text), None if folder is None else Path(folder), options, rules, limits, within)
 
 
@@ -171,7 +194,7 @@ def _load(
 ) -> Encounter:
     given = rules if isinstance(rules, Rules) else None
     files = loader(limits or (given.limits if given else None), within)
-    file = read_encounter(source, files.limits)
+    file = read_encounter(source, files.limits, folder, files.within)
     if isinstance(rules, Rules):
         layer = rules.checked.layer
     elif rules is not None:
@@ -179,18 +202,29 @@ def _load(
     elif file.rules:
         layer = files.load(file.rules.value, folder, file.rules.span)
     else:
-        message = "this encounter does not say which rules it uses"
         advice = "add a line `rules:` with a bundled name or the path of a rule file"
-        raise TurnwrightError.of("missing-key", message, Span(source, 0, 0), advice)
+        raise TurnwrightError.of("missing-key", NO_RULES, Span(source, 0, 0), advice)
     settled = given
     if not settled or file.options or options:
         settled = _rules_with_options(layer, files.limits, _settings(given, file, options), file)
     if given and (given.options, given.limits) == (settled.options, settled.limits):
         settled = given  # They may be compiled already.
-    encounter = Encounter(settled, file)
-    if any(mistakes_at_load(settled.checked, file)):
+    encounter = under_rules(settled, file)
+    if any(mistakes_at_load(settled.checked, encounter.file)):
         encounter.check()
+    if encounter.file.shared_stats:
+        _check_shared_stats(encounter)
     return encounter
+
+
+def _check_shared_stats(encounter: Encounter) -> None:
+    """A fight keeps these values without their places in the file, so a mistake in one is best shown now."""
+    try:
+        encounter.check()
+    except TurnwrightError as error:
+        places = {each.given.span for each in encounter.file.shared_stats}
+        if any(each.span in places for each in error.diagnostics):
+            raise
 
 
 def _settings(given: Rules | None, file: EncounterFile, options: Mapping[str, object] | None) -> Settings:
@@ -213,7 +247,7 @@ def _rules_with_options(layer: Layer, limits: Limits, settings: Settings, file: 
     valid = {key: (value, span) for key, (value, span) in settings.items() if span not in refused}
     if len(valid) < len(settings):
         try:
-            Encounter(Rules(check(layer, limits, valid)), file).check()
+            under_rules(Rules(check(layer, limits, valid)), file).check()
         except TurnwrightError as error:
             found += error.diagnostics
     raise TurnwrightError(*dict.fromkeys(found))

@@ -14,7 +14,7 @@ Schema = dict[str, Any]
 _WHOLE_NUMBER = re.compile(r"[-+−]?\d+(\.0+)?")
 _BLANK = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*")
 # In any other list an entry's position gives its meaning, so a gap cannot just be closed up.
-_UNORDERED_LISTS = ("combatants", "statuses")
+_UNORDERED_LISTS = ("combatants", "statuses", "secret", "include", "bestiary")
 
 
 def schema_key(typed: str) -> str:
@@ -30,7 +30,8 @@ class Normaliser:
     def normalise(self, node: Node, schema: Schema, key: str = "") -> Node:
         """The node with keys in the schema's spelling, numbers as numbers, lists as lists and no empty values."""
         kinds = schema.get("type", ())
-        if kinds == "array" and (node.is_single or any(schema_key(str(k.value)) == "name" for k, _ in node.pairs)):
+        keys = (schema_key(str(each.value)) for each, _ in node.pairs)
+        if kinds == "array" and (node.is_single or any(each in ("name", "from") for each in keys)):
             node = Node([node], node.span)
         if node.is_single:
             return Node(self._single(node, schema, key), node.span)

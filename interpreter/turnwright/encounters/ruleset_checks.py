@@ -5,21 +5,22 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from turnwright.encounters.model import EncounterFile
+from turnwright.encounters.model import SHARED_KEYS, EncounterFile
+from turnwright.encounters.schema_checks import place_of
 from turnwright.engine.commands.actions import PASSES
-from turnwright.engine.commands.fields import has_fixed_domain, read_value
-from turnwright.engine.commands.lineup import set_up, tactics_key
+from turnwright.engine.commands.fields import has_fixed_domain, read_value, stat_named, with_dice_read
+from turnwright.engine.commands.lineup import line_up, secret_key, set_up, tactics_key
 from turnwright.engine.commands.statuses import status_named
 from turnwright.engine.commands.words import Words
 from turnwright.engine.running import outermost_clocks, stop_key
 from turnwright.engine.runtime.roster import add_combatant
 from turnwright.engine.state.errors import CommandError, FightOver, locate_errors
 from turnwright.engine.state.fight import Fight
-from turnwright.engine.state.setup import Located
+from turnwright.engine.state.setup import FIGHT, Located
 from turnwright_dsl.diagnostics import Diagnostic, Related, TurnwrightError
-from turnwright_dsl.model.rules import Action
+from turnwright_dsl.model.rules import Action, Field, Hook
 from turnwright_dsl.model.ruleset import Ruleset
-from turnwright_dsl.model.steps import Summon
+from turnwright_dsl.model.steps import Reset, Step, Summon
 from turnwright_dsl.model.types import Sort
 from turnwright_dsl.referee import is_ruling
 from turnwright_dsl.spelling import fold, listing, suggestion
@@ -32,21 +33,23 @@ def all_mistakes(fight: Fight, file: EncounterFile) -> list[Diagnostic]:
     ruleset = fight.program.ruleset
     found = list(mistakes_at_load(ruleset, file))
     refused = {each.span for each in found}
+    misplaced = {each.span for each in found if each.code == "unknown-name"}
     found += [each for each in _bad_commands(ruleset, file) if each.span not in refused]
     for status in dict.fromkeys(status for entry in file.combatants for status in entry.statuses):
         found += _mistakes_from(partial(status_named, fight, Words(status)))
     for tactics in dict.fromkeys(entry.tactics for entry in file.combatants):
         found += _mistakes_from(partial(tactics_key, ruleset, tactics))
-    # An unknown tactics would stop the setting up before it came to the values.
-    fight.entrants = tuple(replace(each, tactics=None) for each in fight.entrants)
+    # Unknown tactics or secrets would stop the setting up before it came to the values. A whole crowd is checked.
+    fight.entrants = tuple(replace(each, tactics=None, secret=(), crowd=None) for each in fight.entrants)
     try:
         with locate_errors(ruleset.limits), suppress(FightOver):
+            fight.lineup = line_up(fight.program, fight.entrants, file.shared_stats)  # This keeps their places.
             set_up(fight)
     except TurnwrightError as error:
-        found += error.diagnostics
+        found += [each for each in error.diagnostics if each.span is None or each.span not in misplaced]
         if not fight.everyone:
             found += _bad_numbers(fight, file)
-    return sorted(dict.fromkeys(found), key=lambda each: each.span.start if each.span else 0)
+    return sorted(dict.fromkeys(found), key=place_of)
 
 
 def _mistakes_from(check: Callable[[], object]) -> tuple[Diagnostic, ...]:
@@ -67,7 +70,11 @@ def _bad_numbers(fight: Fight, file: EncounterFile) -> Iterator[Diagnostic]:
             is_number = field and field.level == "combatant" and field.type.numeric
             if field and is_number and has_fixed_domain(field) and given.span not in seen:
                 seen.add(given.span)
-                yield from _mistakes_from(partial(read_value, fight, field, who, given))
+                yield from _mistakes_from(partial(_read_number, fight, field, who, given))
+
+
+def _read_number(fight: Fight, field: Field, who: object, given: Located[object]) -> None:
+    read_value(fight, field, who, with_dice_read(field, given, fight.program.limits))
 
 
 def has_turns(ruleset: Ruleset) -> bool:
@@ -92,10 +99,58 @@ def mistakes_at_load(ruleset: Ruleset, file: EncounterFile) -> Iterator[Diagnost
         yield from _mistakes_from(partial(check_stop_after, ruleset, file.stop_after[0]))
     yield from _hidden_stats(ruleset, file)
     yield from _never_asked(ruleset, file)
+    yield from _bad_shared_stats(ruleset, file)
+    for secret in dict.fromkeys(name for entry in file.combatants for name in entry.secret):
+        yield from _mistakes_from(partial(secret_key, ruleset, secret))
+
+
+def without_templates(ruleset: Ruleset, file: EncounterFile) -> EncounterFile:
+    """A key such as `groups` is only a place for anchors if it holds one, and nothing there is a value of its level."""
+    fields = (ruleset.fields.get(fold(each.name.value)) for each in file.shared_stats)
+    meant = {
+        each.level for each, field in zip(file.shared_stats, fields, strict=True) if field and field.level == each.level
+    }
+    kept = (each for each in file.shared_stats if each.level in meant or each.level not in file.maybe_templates)
+    return replace(file, shared_stats=tuple(kept))
+
+
+def _bad_shared_stats(ruleset: Ruleset, file: EncounterFile) -> Iterator[Diagnostic]:
+    for entry in file.combatants:
+        for name, _ in entry.stats:
+            if (field := ruleset.fields.get(fold(name.value))) and field.level != "combatant":
+                [fault] = _mistakes_from(partial(stat_named, ruleset, name, "combatant"))
+                yield replace(fault, help=f"give it under `{SHARED_KEYS[field.level]}:`, at the left margin")
+    if not file.shared_stats:
+        return
+    groups = [each.group or each.name.value for each in file.combatants]
+    holders = {"side": file.sides, "group": groups, FIGHT: [FIGHT]}
+    known = {level: set(map(fold, names)) for level, names in holders.items()}
+    for level, holder, name, _ in file.shared_stats:
+        if fold(holder.value) not in known[level]:
+            message = f"this encounter has no {level} called `{holder.value}`"
+            yield Diagnostic("unknown-name", message, holder.span, suggestion(holder.value, holders[level]))
+        if faults := _mistakes_from(partial(stat_named, ruleset, name, level)):
+            yield from faults
+        elif hook := _early_reset(ruleset, field := ruleset.fields[fold(name.value)]):
+            message = f"`{field.name}` would be reset before anyone could use this value"
+            advice = "leave it out, and use `gm set` once the fight has begun"
+            yield Diagnostic("bad-value", message, name.span, advice, (Related(hook.span, "it resets here"),))
+
+
+def _early_reset(ruleset: Ruleset, field: Field) -> Hook | None:
+    """Only a combatant's given value outlasts its first reset."""
+    for hook in ruleset.hooks:
+        is_sure = hook.event.edge == "starts" and hook.condition is None and hook.holder is None
+        if is_sure and any(
+            isinstance(each, Reset) and each.field is field for step in hook.steps for each in descendants(step, Step)
+        ):
+            return hook
+    return None
 
 
 def _hidden_stats(ruleset: Ruleset, file: EncounterFile) -> Iterator[Diagnostic]:
-    for name in dict.fromkeys(name for entry in file.combatants for name, _ in entry.stats):
+    own = (name for entry in file.combatants for name, _ in entry.stats)
+    for name in dict.fromkeys((*own, *(each.name for each in file.shared_stats))):
         field = ruleset.fields.get(fold(name.value))
         if field and field.hidden:
             message = f"`{field.name}` is the rules' own bookkeeping, and cannot be given"

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Hashable, Iterator
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
 from itertools import islice
+from operator import getitem
 from typing import Any
 
 import yaml
@@ -22,15 +23,19 @@ _KINDS = {"object": "keys with values", "array": "a list", "integer": "a whole n
 @cache
 def encounter_schema() -> Schema:
     """A strict form of the shipped schema, which for editors' sake accepts every way of typing a value."""
-    text = files("turnwright.schemas").joinpath("encounter.json").read_text("utf-8")
-    schema: Schema = json.loads(text, object_hook=_strict)
-    return schema
+    shipped = json.loads(files("turnwright.schemas").joinpath("encounter.json").read_text("utf-8"))
+    return _strict(shipped, shipped)
 
 
-def _strict(part: Schema) -> Schema:
-    """Turns each `$ref` into the type that it is named after, and always requires the keys under `then`."""
-    kind = {"type": part["$ref"].removeprefix("#/$defs/")} if "$ref" in part else {}
-    return {key: value for key, value in part.items() if key not in _FOR_EDITORS} | kind | dict(part.get("then", {}))
+def _strict(part: Schema, root: Schema) -> Schema:
+    """Turns each of `$defs` into the type that it is named after, and always requires the keys under `then`."""
+    referred: Schema = {}
+    if path := part.get("$ref", "").split("/")[1:]:
+        # Dice are replaced by their greatest number before the schema sees them.
+        is_type = path[0] == "$defs"
+        referred = {"type": path[1].removesuffix("-or-dice")} if is_type else _strict(reduce(getitem, path, root), root)
+    own = {key: value for key, value in part.items() if key not in _FOR_EDITORS} | part.get("then", {})
+    return referred | {key: _strict(value, root) if isinstance(value, dict) else value for key, value in own.items()}
 
 
 def combatant_schema() -> Schema:
@@ -56,6 +61,11 @@ def combatant_schema_mistakes(combatants: list[tuple[Node, str]]) -> Iterator[Di
                 valid_shapes.add(shape)
 
 
+def place_of(mistake: Diagnostic) -> tuple[str, int]:
+    """For putting mistakes in order."""
+    return (mistake.span.source.name, mistake.span.start) if mistake.span else ("", 0)
+
+
 def _shape(node: Node) -> Hashable:
     """All that the schema asks of a combatant: its keys, its kinds of value, and which numbers are at least 1."""
     if isinstance(node.value, Pairs):
@@ -65,16 +75,16 @@ def _shape(node: Node) -> Hashable:
     return node.value >= 1 if type(node.value) is int else type(node.value).__name__
 
 
-def _data(node: Node) -> object:
+def plain_data(node: Node) -> object:
     if isinstance(node.value, Pairs):
-        return {str(key.value): _data(value) for key, value in node.value}
-    return [_data(item) for item in node.value] if isinstance(node.value, list) else node.value
+        return {str(key.value): plain_data(value) for key, value in node.value}
+    return [plain_data(item) for item in node.value] if isinstance(node.value, list) else node.value
 
 
 def _mistakes(root: Node, schema: Schema, whole: str, where: str) -> Iterator[Diagnostic]:
     from jsonschema import Draft202012Validator  # Slow to import.
 
-    for error in islice(Draft202012Validator(schema).iter_errors(_data(root)), MOST_MISTAKES):
+    for error in islice(Draft202012Validator(schema).iter_errors(plain_data(root)), MOST_MISTAKES):
         node, subject, example, section = root, whole, "write it like `{name: Ayla}`", schema
         for step in error.absolute_path:
             node = node.items[step] if isinstance(step, int) else node[step]

@@ -9,6 +9,8 @@ from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.source import Span
 
+_LONGEST_ID = 256  # bits
+
 
 @dataclass(slots=True)
 class Node:
@@ -18,6 +20,7 @@ class Node:
     span: Span | None = None
     quoted: bool = False
     holds_anchor: bool = False
+    dice: str | None = None  # of a `count` that is rolled, whose `value` is then the most that it can be
 
     @property
     def is_single(self) -> bool:
@@ -30,6 +33,11 @@ class Node:
     @property
     def pairs(self) -> "Pairs":
         return self.value if isinstance(self.value, Pairs) else _NO_PAIRS
+
+    @property
+    def size(self) -> int:
+        """How many keys and values it holds, with its aliases expanded."""
+        return 1 + sum(each.size for each in self.items) + sum(key.size + value.size for key, value in self.pairs)
 
     def __getitem__(self, key: str) -> "Node":
         """The value under a key, or an empty node."""
@@ -66,10 +74,16 @@ def tree_of(data: object, limits: Limits, where: str) -> Node:
         if depth > limits.nesting:
             raise TurnwrightError(limits.exceeded("nesting", f"{where} is nested too deeply"))
         if isinstance(value, Mapping):
-            return Node(Pairs((convert(key, depth + 1), convert(each, depth + 1)) for key, each in value.items()))
+            pairs = ((key, _id_as_text(each) if depth == 1 and key == "id" else each) for key, each in value.items())
+            return Node(Pairs((convert(key, depth + 1), convert(each, depth + 1)) for key, each in pairs))
         if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray):
             return Node([convert(each, depth + 1) for each in value])
         # The schema refuses a bare object, and unlike the host's own it is safe to describe.
         return Node(None if value is None else object())
 
     return convert(data, 1)
+
+
+def _id_as_text(given: object) -> object:
+    """A chat service's ids are far larger than any number in a fight."""
+    return str(given) if type(given) is int and given.bit_length() <= _LONGEST_ID else given

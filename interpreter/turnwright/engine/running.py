@@ -5,6 +5,7 @@ from turnwright.engine.state.fight import Fight, Host, Position
 from turnwright.engine.state.program import START, Program
 from turnwright.engine.state.randomness import Randomness
 from turnwright.engine.state.setup import Located, Setup
+from turnwright.engine.state.setup_data import write_shared_stats
 from turnwright_dsl.model.flow import Scope, Stage, Turns
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.spelling import fold, listing
@@ -22,6 +23,10 @@ def new_fight(program: Program, host: Host, setup: Setup, seed: int) -> Fight:
     fight = blank_fight(program, host, Randomness(seed))
     fight.entrants, fight.referee_rolls, fight.real_dice = setup.entrants, setup.referee_rolls, setup.real_dice
     fight.title = setup.title
+    if setup.bestiary:
+        fight.bestiary = dict(setup.bestiary)
+    if setup.shared_stats:
+        fight.shared_stats = write_shared_stats(setup.shared_stats)
     if setup.stop_after:
         fight.stop_key, fight.stop_count = stop_key(program.ruleset, setup.stop_after[0]), setup.stop_after[1]
     return fight

@@ -43,7 +43,8 @@ def save_tactics(given: Encounter, found: FoundRules, path: Path) -> list[Path]:
         written.append(rules_path := _rules_path(given, path))
         write_file(rules_path, _MARK + house_rule_text(given.rules, rules_name, found.text))
         rules_name = rules_path.name
-    write_file(path, _MARK + written_encounter(adapted.file, adapted.rules.checked, rules_name))
+    bestiaries = [_path_from(path.parent, each.path) for each in given.file.bestiary_files]
+    write_file(path, _MARK + written_encounter(adapted.file, adapted.rules.checked, rules_name, bestiaries))
     return written
 
 
@@ -54,6 +55,10 @@ def _name_from(folder: Path, given: Encounter) -> str:
     is_shadowed = any(os.path.isfile(folder / name) for name in (path.stem, path.name))
     if path in bundled.rule_files().values() and not is_shadowed:
         return path.stem
+    return _path_from(folder, path)
+
+
+def _path_from(folder: Path, path: Path) -> str:
     with suppress(ValueError):  # On Windows, no relative path leads to another drive.
         path = Path(os.path.relpath(path.resolve(), folder.resolve()))
     return path.as_posix()

@@ -65,7 +65,7 @@ class Simulator:
         in_play = None if is_hosted else _tactics_in_play(encounter)
         self._program = encounter.rules.program(Mode(events=False, hosted=is_hosted, tallies=True, tactics=in_play))
         self.time_units = time_units(self._program.ruleset, self._program.layout)
-        self._lineup = line_up(self._program, self._setup.entrants)
+        self._lineup = line_up(self._program, self._setup.entrants, self._setup.shared_stats)
         self._tallies = TallyTable(TallyColumns(self._program.ruleset))
 
     def play(self, seed: int) -> tuple[Fight, TurnwrightError | None]:
@@ -87,7 +87,7 @@ class Simulator:
         results: list[FightResult] = []
         firsts: dict[str, Replay] = {}
         joined: Counter[tuple[str, str]] = Counter()
-        listed = len(self._setup.entrants)
+        listed = 0 if self._lineup.has_crowds else len(self._setup.entrants)  # Those who are in every fight.
         for seed in seeds:
             fight, error = self.play(seed)
             # A value that is refused only on some dice would leave a comparison with just the fights that suit it.

@@ -10,7 +10,7 @@ from hashlib import sha256
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
-from turnwright.combat.encounter import Encounter, load_encounter
+from turnwright.combat.encounter import Encounter, load_encounter, under_rules
 from turnwright.engine.runtime.values import plain, show
 from turnwright.engine.state.journal import is_number
 from turnwright.rules import FileName, Rules
@@ -92,7 +92,7 @@ def compare(
     if isinstance(other, Mapping):
         other = replace(base, rules=base.rules.with_options(other))
     elif isinstance(other, Rules):
-        other = replace(base, rules=_with_options_of(base, other))
+        other = under_rules(_with_options_of(base, other), base.file)
     changed = _loaded(other)
     name = label or _label(base, changed)
 
@@ -202,7 +202,10 @@ def _with_options_of(encounter: Encounter, rules: Rules) -> Rules:
 
 def _label(base: Encounter, other: Encounter) -> str:
     ours, theirs = base.rules.checked.layer.source, other.rules.checked.layer.source
-    parts = [other.file.source.name] if other.file.source.text != base.file.source.text else []
+    names = base.file.source.name, other.file.source.name
+    # The same text in another folder may name other files.
+    is_elsewhere = names[0] != names[1] and (other.file.has_includes or other.file.bestiary_files)
+    parts = [names[1]] if is_elsewhere or other.file.source.text != base.file.source.text else []
     parts += [theirs.name] if ours.text != theirs.text else []
     options = base.rules.options
     parts += [

@@ -28,6 +28,9 @@ def summarise(variant: Variant, tally: Tally, *, seed: int, first_seed: int, int
             replays[DRAW if kind == STOPPED else kind] = tally.firsts[kind]
     # Someone of one name may be summoned by either side.
     sides_of = Counter(name for name, _ in tally.counts)
+    # The last of a rolled `count` may first turn up late, and is still shown in the encounter's order.
+    places = {each.name.value: place for place, each in enumerate(encounter.file.combatants)}
+    counts = dict(sorted(tally.counts.items(), key=lambda pair: places.get(pair[0][0], len(places))))
     return Summary(
         title=encounter.file.title or encounter.file.source.name,
         rules=ruleset.title,
@@ -36,7 +39,7 @@ def summarise(variant: Variant, tally: Tally, *, seed: int, first_seed: int, int
         first_seed=first_seed,
         fights=fights,
         interrupted=interrupted,
-        wins={side: outcomes[WIN, side] for _, side in tally.counts},
+        wins={side: outcomes[WIN, side] for _, side in counts},
         draws=outcomes[DRAW, ""] + outcomes[STOPPED, ""],
         stopped=outcomes[STOPPED, ""],
         cut_off=outcomes[CUT_OFF, ""],
@@ -49,7 +52,7 @@ def summarise(variant: Variant, tally: Tally, *, seed: int, first_seed: int, int
             name if sides_of[name] == 1 else f"{name} ({side})": _combatant(
                 ruleset, columns, side, row, fights, tally.joined.get((name, side), fights)
             )
-            for (name, side), row in tally.counts.items()
+            for (name, side), row in counts.items()
         },
         replays=replays,
         tactics=describe_tactics(ruleset, variant.file, variant.choosers, sides_of),

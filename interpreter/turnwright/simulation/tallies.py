@@ -32,7 +32,7 @@ class Tally:
     counts: dict[tuple[str, str], list[int]]  # by a combatant's name and side
     firsts: dict[str, Replay]  # by outcome
     longest: tuple[tuple[int, ...], int]  # its lengths and its seed
-    joined: Counter[tuple[str, str]]  # the fights that each latecomer came into
+    joined: Counter[tuple[str, str]]  # the fights that each was in, for those who may not be in all
 
     def merged(self, later: "Tally") -> "Tally":
         counts = {**self.counts, **later.counts}

@@ -167,7 +167,12 @@ def _changed_values(encounters: Sequence[Encounter]) -> dict[_Subject, str]:
         for each in encounters
     ]
     shared = [[own[who] for own in stats] for who in stats[0] if all(who in own for own in stats)]
+    of_teams = [
+        {(fold(it.holder.value), fold(it.name.value)): it.given.value for it in each.file.shared_stats}
+        for each in encounters
+    ]
     keys = _keys_that_differ(options).union(*map(_keys_that_differ, shared))
+    keys.update(key for _, key in _keys_that_differ(of_teams))
     rulesets = (each.rules.checked for each in encounters)
     named = (each for ruleset in rulesets for each in (*ruleset.options.values(), *ruleset.fields.values()))
     return {_Subject(_VALUE, each.key): each.name for each in named if each.key in keys}

@@ -6,10 +6,12 @@ from fractions import Fraction
 
 from turnwright.combat.encounter import Encounter
 from turnwright.encounters.model import CombatantEntry, EncounterFile, as_scalar
+from turnwright.encounters.ruleset_checks import mistakes_at_load
 from turnwright.engine.commands.fields import stat_named
 from turnwright.engine.runtime.values import show
-from turnwright.engine.state.setup import Located, Scalar
+from turnwright.engine.state.setup import FIGHT, Located, Scalar, SharedStat
 from turnwright_dsl.diagnostics import TurnwrightError
+from turnwright_dsl.model.rules import Field
 from turnwright_dsl.model.types import Sort
 from turnwright_dsl.spelling import exact_number, fold, suggestion
 
@@ -85,7 +87,7 @@ def default_values(encounter: Encounter, what: str) -> list[object]:
     """All that an option can be, if that is few enough to list."""
     option = encounter.rules.checked.options.get(fold(what))
     if option is None:
-        _combatants_and_stat(encounter, what)
+        swept_encounter(encounter, what, 0)  # A misspelt name is the likelier mistake.
     elif option.bounds is None:
         return list(option.choices)
     elif (high := option.bounds[1]) is not None and high - option.bounds[0] < MOST_VALUES:
@@ -105,10 +107,26 @@ def swept_encounters(encounter: Encounter, what: str, values: Sequence[object]) 
 def swept_encounter(encounter: Encounter, what: str, value: object) -> Encounter:
     if is_option(encounter, what):
         return replace(encounter, rules=encounter.rules.with_options({what: value}))
-    (names, stat), file = _combatants_and_stat(encounter, what), encounter.file
     given = tuple(map(as_scalar, value)) if isinstance(value, list | tuple) else as_scalar(value)
+    who, _, stat = what.rpartition(".")
+    if (field := encounter.rules.checked.fields.get(fold(stat))) and field.level != "combatant":
+        return _with_shared_stat(encounter, field, who, given)
+    (names, stat), file = _combatants_and_stat(encounter, what), encounter.file
     entries = tuple(_with_stat(each, stat, given) if each.name.value in names else each for each in file.combatants)
     return replace(encounter, file=replace(file, combatants=entries))
+
+
+def _with_shared_stat(encounter: Encounter, field: Field, who: str, value: Scalar | tuple[Scalar, ...]) -> Encounter:
+    """With no `who`, for every side or group."""
+    file = encounter.file
+    everyone = {"side": file.sides, "group": [*map(_group, file.combatants)], FIGHT: [FIGHT]}[field.level]
+    holders = {fold(each): each for each in ([who] if who else everyone)}
+    kept = (it for it in file.shared_stats if fold(it.name.value) != field.key or fold(it.holder.value) not in holders)
+    swept = (SharedStat(field.level, Located(each), Located(field.name), Located(value)) for each in holders.values())
+    file = replace(file, shared_stats=(*kept, *swept))
+    if mistakes := dict.fromkeys(mistakes_at_load(encounter.rules.checked, file)):
+        raise TurnwrightError(*mistakes)
+    return replace(encounter, file=file)
 
 
 def _combatants_and_stat(encounter: Encounter, what: str) -> tuple[set[str], str]:

@@ -16,7 +16,7 @@ from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.program import Mode
 from turnwright.engine.state.questions import ActionQuestion, Question
 from turnwright.engine.state.records import Combatant
-from turnwright.engine.state.setup import Located, Setup
+from turnwright.engine.state.setup import Located, Setup, SharedStat
 from turnwright.rules import Rules
 from turnwright_dsl.diagnostics import Diagnostic
 from turnwright_dsl.model.flow import Clock, Scope
@@ -36,11 +36,14 @@ class RandomFight:
     seed: int
     length: int = _USUAL_TURNS
     turns: int = _USUAL_TURNS + _ENDLESS_TURNS
+    shared_stats: tuple[SharedStat, ...] = ()
 
     def play(self, legal: set[str]) -> "Finding | None":
         """Adds the actions that were legal to `legal`. Raises a `CommandError` if the rules refuse the combatants."""
         host = _WatchingHost(self, legal)
-        setup = Setup(entrants=self.combatants, stop_after=(Located("turns"), self.turns))
+        setup = Setup(
+            entrants=self.combatants, stop_after=(Located("turns"), self.turns), shared_stats=self.shared_stats
+        )
         fight = new_fight(self.rules.program(Mode(events=False)), host, setup, self.seed)
         try:
             play_out(fight)
@@ -63,7 +66,9 @@ class RandomFight:
 
     def to_yaml(self, rules_name: str) -> str:
         stop = (Located("turns"), self.turns) if has_turns(self.rules.checked) else None
-        file = EncounterFile(Source("", ""), seed=self.seed, stop_after=stop, combatants=self.combatants)
+        file = EncounterFile(
+            Source("", ""), seed=self.seed, stop_after=stop, combatants=self.combatants, shared_stats=self.shared_stats
+        )
         return written_encounter(file, self.rules.checked, rules_name)
 
 

@@ -25,7 +25,9 @@ def fight_that_tries(action: Action, random_fight: RandomFight) -> RandomFight |
     host = _FirstTurnHost(replace(random_fight, combatants=passing), action.key)
     program = random_fight.rules.program(Mode(events=False))
     with suppress(RuleError):
-        play_out(new_fight(program, host, Setup(entrants=passing), random_fight.seed))
+        play_out(
+            new_fight(program, host, Setup(entrants=passing, shared_stats=random_fight.shared_stats), random_fight.seed)
+        )
     return host.attempt
 
 

@@ -11,7 +11,7 @@ from turnwright.authoring.random_fights.combatants import CombatantGenerator, is
 from turnwright.authoring.random_fights.fight import Finding, RandomFight
 from turnwright.authoring.random_fights.never_legal import fight_that_tries
 from turnwright.combat.encounter import Encounter
-from turnwright.encounters.model import CombatantEntry, EncounterFile, unscripted
+from turnwright.encounters.model import EncounterFile, as_rolled, unscripted
 from turnwright.engine.decisions.asking import RANDOM
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.setup import Located
@@ -52,7 +52,7 @@ class _FaultSearch:
     def __init__(self, rules: Rules, random: Random) -> None:
         self._rules = rules
         self._random = random
-        self._sample: tuple[CombatantEntry, ...] = ()
+        self._sample: EncounterFile | None = None
         self._legal: set[str] = set()
         self._failures = 0
         self._faultless: list[RandomFight] = []
@@ -61,7 +61,7 @@ class _FaultSearch:
 
     def run(self, fights: int) -> None:
         if sample := sample_for(self._rules):
-            self._sample = unscripted(sample.file).combatants
+            self._sample = unscripted(sample.file)
         variants = [CombatantGenerator(rules, self._random) for rules in self._variants()]
         usual, *others = variants
         share = max(1, fights // 2 // len(others)) if others else 0
@@ -118,7 +118,8 @@ class _FaultSearch:
 
     def _random_fight(self, generator: CombatantGenerator, mode: str) -> RandomFight:
         random = self._random
-        base = self._sample if self._sample and random.random() < 0.4 else generator.random_lineup()
+        sample = self._sample if self._sample and self._sample.combatants and random.random() < 0.4 else None
+        base = sample.combatants if sample else generator.random_lineup()
         combatants = [generator.with_random_status(each) for each in base]
         plans = [*(each.name for each in self._rules.checked.tactics.values()), RANDOM]
         match mode:
@@ -128,7 +129,10 @@ class _FaultSearch:
                 combatants = [replace(each, tactics=Located(random.choice(plans))) for each in combatants]
             case "passing":
                 combatants = [replace(each, script=()) for each in combatants]
-        return RandomFight(generator.rules, tuple(combatants), random.randrange(1_000_000))
+        seed, shared = random.randrange(1_000_000), sample.shared_stats if sample else ()
+        # The members of a crowd now differ, so a reproducer must list them one by one.
+        present = as_rolled(tuple(combatants), seed, self._rules.limits)
+        return RandomFight(generator.rules, present, seed, shared_stats=shared)
 
     def _never_legal(self) -> list[Action]:
         return [action for key, action in self._rules.checked.actions.items() if key not in self._legal]

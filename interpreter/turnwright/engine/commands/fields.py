@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from turnwright.engine.commands.given_dice import GivenDice, read_dice
 from turnwright.engine.commands.words import Words, describe_range, items_in, name_advice
 from turnwright.engine.runtime.values import show, without_departed
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.fight import Fight
-from turnwright.engine.state.records import ActionUse, Combatant
-from turnwright.engine.state.setup import Entrant, FromRule, Located
+from turnwright.engine.state.records import ActionUse, Combatant, Side
+from turnwright.engine.state.setup import FIGHT, Entrant, FromRule, Located
 from turnwright_dsl.check.names.options import TRUTHS
 from turnwright_dsl.diagnostics import Diagnostic, Related
+from turnwright_dsl.limits import Limits
 from turnwright_dsl.model.rules import Field
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.model.terms import Constant, Variable
@@ -135,6 +137,8 @@ def read_value(f: Fight, field: Field, holder: object, given: Located[object]) -
     value = given.value
     if isinstance(value, FromRule):
         return without_departed(value.value)
+    if isinstance(value, GivenDice):
+        value = value.roll(f.randomness.seed, holder_name(holder), field.key)
     if type(value) is int and field.domain is None and field.type.numeric and abs(value) <= f.program.limits.number:
         return value
     try:
@@ -145,6 +149,28 @@ def read_value(f: Fight, field: Field, holder: object, given: Located[object]) -
         raise CommandError(
             Diagnostic("bad-value", f"{whose}`{field.name}` {invalid}", given.span, invalid.help, related)
         ) from None
+
+
+def holder_name(holder: object) -> str:
+    return holder.name if isinstance(holder, Combatant | Side) else FIGHT
+
+
+def with_dice_read(field: Field, given: Located[object], limits: Limits) -> Located[object]:
+    """Dice for a number are refused now if some roll would be, and not only in the fights that have that roll."""
+    if not (isinstance(given.value, str) and field.type.numeric):
+        return given
+    if (dice := read_dice(Located(given.value, given.span), limits)) is None:
+        return given
+    domain = field.domain
+    lows, highs = (field.minimum, domain and domain.low), (field.maximum, domain and domain.high)
+    for terms, extreme, way, word in ((lows, dice.least, -1, "at least"), (highs, dice.greatest, 1, "at most")):
+        bounds: list[Any] = [each.value for each in terms if isinstance(each, Constant) and each.value is not None]
+        for bound in (*bounds, way * limits.number):
+            if way * extreme > way * bound:
+                message = f"`{field.name}` must be {word} {show(bound)}, and `{dice.text}` can come to {extreme}"
+                related = (Related(field.span, "declared here"),)
+                raise CommandError(Diagnostic("bad-value", message, given.span, "change the dice", related))
+    return Located(dice, given.span)
 
 
 def stat_named(ruleset: Ruleset, name: Located[str], level: str) -> Field:
@@ -180,7 +206,9 @@ def read_stats(ruleset: Ruleset, entrants: Sequence[Entrant]) -> list[dict[Field
         misspelt = ""
         for name, value in entrant.stats:
             try:
-                stats[stat_named(ruleset, name, "combatant")] = value
+                field = stat_named(ruleset, name, "combatant")
+                stats[field] = value  # Even with bad dice, it is not missing.
+                stats[field] = with_dice_read(field, value, ruleset.limits)
             except CommandError as error:
                 faults.setdefault((name.span, name.value), error.diagnostics[0])
                 misspelt += error.diagnostics[0].help or ""

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from turnwright.engine.commands.fields import read_stats, read_value
+from turnwright.engine.commands.fields import holder_name, read_stats, read_value, stat_named, with_dice_read
+from turnwright.engine.commands.given_dice import places_present
 from turnwright.engine.commands.statuses import read_application
 from turnwright.engine.commands.words import Words
 from turnwright.engine.runtime.announce import joined, started
@@ -15,7 +16,8 @@ from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.journal import is_number
 from turnwright.engine.state.program import DEFAULT_TACTICS, Program
 from turnwright.engine.state.records import Combatant
-from turnwright.engine.state.setup import ClampStep, Entrant, FromRule, Lineup, Located, StartStep
+from turnwright.engine.state.setup import ClampStep, Entrant, FromRule, Lineup, Located, SharedStat, StartStep
+from turnwright.engine.state.setup_data import read_shared_stats
 from turnwright_dsl.diagnostics import Diagnostic, Related
 from turnwright_dsl.model.rules import Field
 from turnwright_dsl.model.ruleset import Ruleset
@@ -24,11 +26,18 @@ from turnwright_dsl.referee import REFEREE
 from turnwright_dsl.spelling import fold, suggestion
 
 _STEPS_PER_SUMMONS = 200
+_Bounded = list[tuple[object, Field, Located[object]]]  # given values that have bounds, each with its holder
 
 
-def line_up(program: Program, entrants: Sequence[Entrant]) -> Lineup:
+def line_up(program: Program, entrants: Sequence[Entrant], shared_stats: Sequence[SharedStat] = ()) -> Lineup:
     ruleset, layout = program.ruleset, program.layout
     stats = read_stats(ruleset, entrants)
+    for name in dict.fromkeys(name for each in entrants for name in each.secret):
+        secret_key(ruleset, name)
+    shared: dict[Field, dict[str, Located[object]]] = {}
+    for level, holder, name, stat in shared_stats:
+        field = stat_named(ruleset, name, level)
+        shared.setdefault(field, {})[fold(holder.value)] = with_dice_read(field, stat, ruleset.limits)
     values = [dict(layout.slots["combatant"].values()) for _ in entrants]
     steps: list[StartStep | ClampStep] = []
     for field, bounded in program.starting_order.bounded_after.items():
@@ -37,7 +46,7 @@ def line_up(program: Program, entrants: Sequence[Entrant]) -> Lineup:
         if field.level != "combatant" or None in known:
             # A given value that is wrong must be refused before anyone is asked for a roll.
             is_early = field.level == "combatant" and all(given) and program.starting_order.is_independent(field)
-            column = StartStep(field, slot, program.start.get(field.key), given)
+            column = StartStep(field, slot, program.start.get(field.key), given, shared.get(field, {}))
             steps.insert(0 if is_early else len(steps), column)
         else:
             for row, value in zip(values, known, strict=True):
@@ -51,7 +60,7 @@ def line_up(program: Program, entrants: Sequence[Entrant]) -> Lineup:
     rows = [
         (each, tactics_key(ruleset, each.tactics), (*row.values(),)) for each, row in zip(entrants, values, strict=True)
     ]
-    return Lineup(rows, steps, given_with_bounds)
+    return Lineup(rows, steps, given_with_bounds, any(each.crowd for each in entrants))
 
 
 def _constant_value(ruleset: Ruleset, field: Field, given: Located[object] | None) -> int | None:
@@ -80,13 +89,44 @@ def tactics_key(ruleset: Ruleset, chosen: Located[str] | None) -> str:
     raise CommandError.of("unknown-name", f"these rules have no tactics called `{name}`", chosen.span, advice)
 
 
+def secret_key(ruleset: Ruleset, name: Located[str]) -> str:
+    field = ruleset.fields.get(fold(name.value))
+    if field and field.level == "combatant":
+        return field.key
+    own = (each.name for each in ruleset.fields.values() if each.level == "combatant" and not each.hidden)
+    message = f"`{name.value}` is no stat or pool of a combatant, so it cannot be their secret"
+    raise CommandError.of("unknown-name", message, name.span, suggestion(name.value, own))
+
+
 def set_up(f: Fight) -> None:
-    entrants, f.entrants = f.entrants, ()
-    lineup = f.lineup or line_up(f.program, entrants)
-    combatants = _add_entrants(f, lineup, [f])
+    lineup = f.lineup or line_up(f.program, f.entrants, read_shared_stats(f.shared_stats))
+    f.entrants, f.shared_stats = (), {}
+    if lineup.has_crowds:
+        lineup = _as_rolled(f, lineup)
+    combatants, bounded = _add_entrants(f, lineup, [f])
     started(f)
+    _apply_statuses(f, lineup, combatants)
+    _refuse_cut_values(f, bounded)
+    if f.program.clamp:
+        f.program.update_dependents(f, None)
+    _carry_out_postponed(f)
+
+
+def _as_rolled(f: Fight, lineup: Lineup) -> Lineup:
+    """Without those of a crowd who do not turn up."""
+    places = places_present((entrant for entrant, _, _ in lineup.rows), f.randomness.seed, f.program.limits)
+    moved = {old: new for new, old in enumerate(places)}
+    steps = [
+        each._replace(given=[each.given[place] for place in places]) if isinstance(each, StartStep) else each
+        for each in lineup.steps
+    ]
+    bounded = [(moved[place], field, given) for place, field, given in lineup.bounded if place in moved]
+    return Lineup([lineup.rows[place] for place in places], steps, bounded, has_crowds=False)
+
+
+def _apply_statuses(f: Fight, lineup: Lineup, combatants: list[Combatant]) -> None:
     faults: list[Diagnostic] = []
-    for who, entrant in zip(combatants, entrants, strict=True):
+    for who, (entrant, _, _) in zip(combatants, lineup.rows, strict=True):
         for text in entrant.statuses:
             try:
                 apply = read_application(f, who, Words(text))
@@ -97,18 +137,15 @@ def set_up(f: Fight) -> None:
                 apply()
     if faults:
         raise CommandError(*dict.fromkeys(faults))
-    _refuse_cut_values(f, lineup, combatants)
-    if f.program.clamp:
-        f.program.update_dependents(f, None)
-    _carry_out_postponed(f)
 
 
 def join(f: Fight, entrant: Entrant) -> None:
     lineup = line_up(f.program, [entrant])
-    [who] = _add_entrants(f, lineup, [])
-    _refuse_cut_values(f, lineup, [who])
-    f.rule = None
+    [who], bounded = _add_entrants(f, lineup, [])
     joined(f, who)
+    _apply_statuses(f, lineup, [who])
+    _refuse_cut_values(f, bounded)
+    f.rule = None
     f.program.on_join(f, who)
     _carry_out_postponed(f)
 
@@ -130,22 +167,22 @@ def summon(f: Fight, name: str | None, side: object, group: object, stats: tuple
         stats=tuple((Located(stat), Located(value)) for stat, value in zip(stats, checked, strict=True)),
         is_exact=False,
     )
-    [who] = _add_entrants(f, line_up(f.program, [entrant]), [])
+    [who], _ = _add_entrants(f, line_up(f.program, [entrant]), [])
     f.rule = rule
     joined(f, who)
     f.program.on_join(f, who)
     _carry_out_postponed(f)
 
 
-def _refuse_cut_values(f: Fight, lineup: Lineup, combatants: list[Combatant]) -> None:
+def _refuse_cut_values(f: Fight, bounded: _Bounded) -> None:
     """From now on the given values are held to their bounds, so one that would be cut is refused."""
     faults: dict[object, Diagnostic] = {}
-    for index, field, given in lineup.bounded:
-        who = combatants[index]
-        value = f.given_values[who, field.key]
-        if (bound := f.program.clamp[field.key](f, who, value)) != value:
+    for holder, field, given in bounded:
+        value = f.given_values[holder, field.key]
+        if (bound := f.program.clamp[field.key](f, holder, value)) != value:
             end, side = ("max", "above") if bound < value else ("min", "below")
-            message = f"{who.name}'s `{field.name}` cannot be {value}: that is {side} its `{end}`, which is {bound}"
+            whose = f"{holder.name}'s " if isinstance(holder, Combatant) else ""
+            message = f"{whose}`{field.name}` cannot be {value}: that is {side} its `{end}`, which is {bound}"
             advice = f"give {bound}, or change what the `{end}` is made from"
             fault = Diagnostic("bad-value", message, given.span, advice, (Related(field.span, "declared here"),))
             faults.setdefault(given.span or fault, fault)
@@ -160,14 +197,21 @@ def _carry_out_postponed(f: Fight) -> None:
         ruling()
 
 
-def _add_entrants(f: Fight, lineup: Lineup, fights: list[Fight]) -> list[Combatant]:
+def _add_entrants(f: Fight, lineup: Lineup, fights: list[Fight]) -> tuple[list[Combatant], _Bounded]:
     """Each value starts for everyone before the next does, so that one may be made from other combatants' values."""
     known_sides, known_groups, combatants = len(f.sides_by_name), len(f.groups_by_name), []
+    secrets, ids = {}, {}
     for entrant, tactics, values in lineup.rows:
         name = entrant.name.value
         who = add_combatant(f, name, entrant.side or name, entrant.group or name, values)
         who.rolls, who.tactics = entrant.rolls if fights else f.host.rolls_of_newcomer(name), tactics
         combatants.append(who)
+        if entrant.secret:
+            secrets[name] = list(dict.fromkeys(fold(each.value) for each in entrant.secret))
+        if entrant.id:
+            ids[name] = entrant.id.value
+    if secrets or ids:
+        f.secret_stats, f.ids = f.secret_stats | secrets, f.ids | ids
     rebuild_rosters(f)
     holders: dict[str, Sequence[object]] = {
         "fight": fights,
@@ -176,7 +220,8 @@ def _add_entrants(f: Fight, lineup: Lineup, fights: list[Fight]) -> list[Combata
         "combatant": combatants,
     }
     f.setting_up = True
-    f.given_values |= {(combatants[index], field.key): None for index, field, _ in lineup.bounded}
+    bounded: _Bounded = [(combatants[index], field, given) for index, field, given in lineup.bounded]
+    f.given_values |= {(holder, field.key): None for holder, field, _ in bounded}
     faults: list[Diagnostic] = []
     for step in lineup.steps:
         if isinstance(step, ClampStep):
@@ -185,12 +230,15 @@ def _add_entrants(f: Fight, lineup: Lineup, fights: list[Fight]) -> list[Combata
                 if (holder, key) not in f.given_values:
                     setattr(holder, slot, clamp(f, holder, getattr(holder, slot)))
             continue
-        field, slot, start, givens = step
+        field, slot, start, givens, shared = step
         if faults and f.real_dice and not all(givens):
             break  # Nobody should be asked to roll for what is already refused.
         f.rule, f.starting = field.span, field.key
         for index, holder in enumerate(holders[field.level]):
             given = givens[index] if field.level == "combatant" else None
+            if shared and (given := shared.get(fold(holder_name(holder)))) and field.bounds:
+                bounded.append((holder, field, given))
+                f.given_values[holder, field.key] = None
             try:
                 value = read_value(f, field, holder, given) if given else start(f, holder) if start else None
             except CommandError as error:
@@ -206,10 +254,10 @@ def _add_entrants(f: Fight, lineup: Lineup, fights: list[Fight]) -> list[Combata
         for who in combatants:
             setattr(who, slot, f.serial)
     f.setting_up, f.starting, f.rule = False, "", None
-    for index, field, _ in lineup.bounded:
-        f.given_values[combatants[index], field.key] = getattr(combatants[index], f.program.layout.field(field))
+    for holder, field, _ in bounded:
+        f.given_values[holder, field.key] = getattr(holder, f.program.layout.field(field))
     f.program.record_readings(f, combatants)
-    return combatants
+    return combatants, bounded
 
 
 def _placeholder(field: Field) -> object:

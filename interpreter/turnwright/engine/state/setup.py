@@ -1,6 +1,6 @@
 """What a fight starts from: who is in it, its dice, and when to stop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
@@ -9,6 +9,7 @@ from turnwright_dsl.source import Span
 
 _Value = TypeVar("_Value", covariant=True)
 Scalar = str | int | bool
+FIGHT = "fight"  # the name of the one holder at that level
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,23 @@ class FromRule:
     value: object
 
 
+class Crowd(NamedTuple):
+    """Of a `count` that is dice. Everyone who might turn up is listed, and does so if the roll reaches `number`."""
+
+    name: str
+    dice: str
+    number: int
+
+
+class SharedStat(NamedTuple):
+    """A value given for a side, a group or the fight."""
+
+    level: str
+    holder: Located[str]
+    name: Located[str]
+    given: Located[Scalar | tuple[Scalar, ...]]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Entrant:
     """A combatant as the user described it, not yet held against any ruleset."""
@@ -37,6 +55,9 @@ class Entrant:
     statuses: tuple[Located[str], ...] = ()
     rolls: tuple[Located[int], ...] = ()
     tactics: Located[str] | None = None
+    id: Located[str] | None = None
+    secret: tuple[Located[str], ...] = ()
+    crowd: Crowd | None = None
     is_exact: bool = True  # False in a save from 0.1.0, whose fight began with its stats cut to their bounds
 
 
@@ -50,6 +71,8 @@ class Setup:
     real_dice: bool = False
     title: str | None = None
     autopilot: tuple[str, ...] = ()
+    shared_stats: tuple[SharedStat, ...] = ()
+    bestiary: Mapping[str, object] | None = None  # as a fight keeps it
 
 
 class StartStep(NamedTuple):
@@ -59,6 +82,7 @@ class StartStep(NamedTuple):
     slot: str
     start: Callable[..., object] | None
     given: list[Located[object] | None]
+    shared: Mapping[str, Located[object]]  # given for its sides, groups or fight, by their folded names
 
 
 class ClampStep(NamedTuple):
@@ -76,3 +100,4 @@ class Lineup(NamedTuple):
     rows: list[tuple[Entrant, str, tuple[object, ...]]]  # each with its tactics, and the values that are known already
     steps: list[StartStep | ClampStep]
     bounded: list[tuple[int, Field, Located[object]]]  # given values that have bounds, each with its entrant's place
+    has_crowds: bool

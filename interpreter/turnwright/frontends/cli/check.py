@@ -78,10 +78,11 @@ class _FileChecker:
     seed: int | None
     _files: int = 0
     _played: int = 0
+    _without_rules: int = 0
 
     def check(self, target: InputFile) -> Iterator[Diagnostic]:
         try:
-            yield from self._encounter(target.name) if target.is_encounter else self._rules(target.name)
+            yield from self._encounter(target) if target.is_encounter else self._rules(target.name)
         except TurnwrightError as error:
             if target.from_folder and error.diagnostics[0].code == "not-an-encounter":
                 return
@@ -91,7 +92,8 @@ class _FileChecker:
     def summary(self, errors: int, warnings: int) -> str:
         tallies = [counted(number, noun) for number, noun in ((errors, "error"), (warnings, "warning")) if number]
         played = f" and played {counted(self._played, 'fight')}" if self.fights else ""
-        return f"Checked {counted(self._files, 'file')}{played}: {' and '.join(tallies) or 'no mistakes'}."
+        unruled = f" With no `rules`, {self._without_rules} had only the form checked." * bool(self._without_rules)
+        return f"Checked {counted(self._files, 'file')}{played}: {' and '.join(tallies) or 'no mistakes'}.{unruled}"
 
     def _rules(self, name: str) -> Iterator[Diagnostic]:
         rules = load_rules(name, self.options)
@@ -104,12 +106,19 @@ class _FileChecker:
             self._played += played.fights
             yield from (save_reproducer(fault, name) for fault in played.faults)
 
-    def _encounter(self, name: str) -> list[Diagnostic]:
-        from turnwright import load_encounter
+    def _encounter(self, target: InputFile) -> list[Diagnostic]:
+        from turnwright.combat.encounter import NO_RULES, load_encounter
 
-        encounter = load_encounter(name, self.options, rules=self.rules)
+        try:
+            encounter = load_encounter(target.name, self.options, rules=self.rules)
+        except TurnwrightError as error:
+            # It may be a party or a bestiary, which is checked in full with each encounter that names it.
+            if not (target.from_folder and error.diagnostics[0].message == NO_RULES):
+                raise
+            self._without_rules += 1
+            return []
         encounter.check()
-        warnings: list[Diagnostic] = []
+        warnings = list(encounter.warnings)
         if self.fights:
             self._played += 1
             seed = (encounter.file.seed or 0) if self.seed is None else self.seed

@@ -7,7 +7,17 @@ from dataclasses import dataclass, replace
 
 import click
 
-from turnwright import Comparison, Encounter, SimulationInterrupted, Summary, Sweep, compare, simulate, sweep
+from turnwright import (
+    Comparison,
+    Diagnostic,
+    Encounter,
+    SimulationInterrupted,
+    Summary,
+    Sweep,
+    compare,
+    simulate,
+    sweep,
+)
 from turnwright.files import ENCOUNTER_SUFFIXES
 from turnwright.frontends.cli.inputs import load_with_flags
 from turnwright.frontends.cli.long_work import INTERRUPTED, open_executor, print_report, progress_display, work_options
@@ -35,8 +45,8 @@ class _EncounterArguments:
     options: Mapping[str, object]
     stop_after: tuple[str, int] | None
 
-    def load(self) -> Encounter:
-        return load_with_flags(self.encounter, self.rules, self.options, self.stop_after)
+    def load(self, shown: Sequence[Diagnostic] = ()) -> Encounter:
+        return load_with_flags(self.encounter, self.rules, self.options, self.stop_after, shown)
 
     def changed(self, changes: Sequence[str]) -> "_EncounterArguments":
         encounters, rules, settings = [], [], []
@@ -147,7 +157,7 @@ def command(
         keywords["progress"], keywords["status"] = stack.enter_context(progress_display())
         try:
             if against:
-                result = compare(base, other.load(), fights, **keywords)
+                result = compare(base, other.load(base.warnings), fights, **keywords)
             elif swept is not None:
                 result = sweep(base, what.strip(), values, fights, target=target, **keywords)
             else:

@@ -149,7 +149,7 @@ class Arena:
 
     @cached_property
     def lineup(self) -> Lineup:
-        return line_up(self.book.program, self.file.combatants)
+        return line_up(self.book.program, self.file.combatants, self.file.shared_stats)
 
     def __getstate__(self) -> dict[str, object]:
         """A lineup holds compiled code, which cannot travel."""
