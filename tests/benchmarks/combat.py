@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 from measuring import crowd, next_command, people, played, timed
@@ -65,8 +65,54 @@ def per_prompt(sizes):
     return [*map(median, zip(*([timed(each.auto) for each in combats] for _ in range(40)), strict=True))]
 
 
+def with_a_view(commands):
+    """Half of the crowd is on autopilot, and keeps its Initiative from the other half."""
+    entries = [each | ({"secret": ["initiative"]} if each["side"] == "side 1" else {}) for each in people(8)]
+    combat = Combat(RULES, entries, seed=1, autopilot=["side 1"])
+    for _ in range(commands):
+        answer_and_look(combat, next_command(combat))
+    return combat
+
+
+def answer_and_look(combat, command):
+    name = combat.prompt.actor
+    combat.do(command, by=name)
+    view = combat.view(name)
+    return view.state, view.prompt, view.latest
+
+
+def per_view(combats, runs=5, commands=100):
+    """The best of several means. Each run goes on from the same two moments, and the two take it in turns."""
+
+    def run():
+        forks = [each.fork() for each in combats]
+        times = ([timed(answer_and_look, each, next_command(each)) for each in forks] for _ in range(commands))
+        return [*map(mean, zip(*times, strict=True))]
+
+    return [*map(min, zip(*(run() for _ in range(runs)), strict=True))]
+
+
+def best(function, subjects, runs=9):
+    """The least time for each subject. They take it in turns."""
+    return [*map(min, zip(*([timed(function, each) for each in subjects] for _ in range(runs)), strict=True))]
+
+
 def main(folder):
-    early, late = medians([played(crowd(RULES, 8), 50), played(crowd(RULES, 8), 5000)], folder)
+    early, late = per_view([with_a_view(50), with_a_view(5000)])
+    figures = f"{early * 1e3:.2f} ms at command 50, {late * 1e3:.2f} ms at 5,000, {late / early:.2f}x"
+    print(f"view     {figures}, with autopilot and a secret   (target: no growth)")
+
+    combats = [played(crowd(RULES, 8), commands) for commands in (500, 5000)]
+    for name, function, subjects in (
+        ("dumps", Combat.dumps, combats),
+        ("loads", Combat.loads, [*map(Combat.dumps, combats)]),
+    ):
+        short, long = best(function, subjects)
+        print(
+            f"{name:9}{short:.3f} s for 500 commands, {long:.3f} s for 5,000, {long / short:.1f}x   (target: about 10x)"
+        )
+
+    early, late = medians([played(crowd(RULES, 8), 50), combats[1]], folder)
     targets = "under 1 ms, at most 2x", "under 1 ms, at most 2x", "no growth"
     for name, first, last, target in zip(("do", "undo", "autosave"), early, late, targets, strict=True):
         figures = f"{first * 1e3:.3f} ms at command 50, {last * 1e3:.3f} ms at 5,000, {last / first:.2f}x"

@@ -11,6 +11,7 @@ from typing import Literal, Self
 from turnwright.combat.forecast import Forecast, forecast
 from turnwright.combat.history import History
 from turnwright.combat.order import Order, order
+from turnwright.combat.party import party_file
 from turnwright.combat.prompts import Choice, Prompt, prompt_for
 from turnwright.combat.rule_changes.change import change_rules
 from turnwright.combat.saves import document
@@ -201,6 +202,12 @@ class Combat:
         with self._reporting_damage():
             current = self._current
             return explain(current.history, current.pause, self._text(question))
+
+    def party(self, side: str) -> str:
+        """One side as it stands, as YAML that the next encounter can `include`."""
+        with self._reporting_damage():
+            current = self._current
+            return party_file(current.history, current.pause, side)
 
     def dumps(self) -> str:
         """The whole combat as JSON, with its rules and its history."""

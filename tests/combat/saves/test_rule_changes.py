@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.combats import outlook, refusal, said
-from turnwright import Autosave, Combat, CommandError, Limits, events, parse_rules
+from turnwright import Autosave, Combat, CommandError, Limits, events, parse_encounter, parse_rules
 from turnwright.combat.saves import rule_text
 
 BASE = """\
@@ -276,6 +276,23 @@ def test_groups_come_from_the_encounter_and_go_again():
     assert Combat.loads(combat.dumps()).state.groups == {"Band": {"morale": 6}, "Ben": {"morale": 6}}
     combat.change_rules(rules())
     assert of(Combat.loads(combat.dumps()), "Ann").group is None
+
+
+def test_a_stat_that_is_gone_leaves_the_bestiary_and_the_secrets(tmp_path):
+    (tmp_path / "kinds.csv").write_text("name,speed,spare\nOrc,7,5\n")
+    text = "bestiary: kinds.csv\ncombatants: [{name: Ann, secret: [spare]}, {name: Ben}]"
+    combat = parse_encounter(text, rules=rules(more="stat spare starts 4\n"), folder=tmp_path).start(1)
+    combat.change_rules(rules())
+    combat.do("gm join Orc")
+    assert of(combat, "Orc").stats == {"speed": 7, "marks": 0}
+    assert "spare" not in combat.party("Ann")
+
+
+def test_the_referees_notes_and_moves_carry_over():
+    combat = fight("gm note Ben prone for 2 rounds", "gm move Ben before Ann")
+    unchanged = combat.fork()
+    combat.change_rules(rules(more="stat luck starts 1, hidden\n"))
+    assert play(combat, *["end"] * 6) == play(unchanged, *["end"] * 6)
 
 
 def test_a_turn_left_with_nothing_to_choose_ends_after_the_change():

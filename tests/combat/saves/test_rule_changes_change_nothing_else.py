@@ -44,15 +44,16 @@ def given(combat, command):
 @every_ruleset
 @pytest.mark.parametrize(("real_dice", "has_autopilot"), [(False, False), (True, False), (False, True), (True, True)])
 def test_rules_that_say_the_same_give_the_same_events(ruleset, real_dice, has_autopilot):
-    """The rules change back and forth at every prompt."""
+    """The rules change back and forth at prompts that the seed picks."""
     random = Random(f"{ruleset} {real_dice} {has_autopilot}")
     plain = started(ruleset, random.randrange(1000), real_dice, has_autopilot)
     changed, others = plain.fork(), [plain.rules, reworded(ruleset)]
-    for _ in range(10):
+    for _ in range(30):
         if plain.prompt is None:
             break
-        others.reverse()
-        changed.change_rules(others[0])
+        if random.random() < 0.3:
+            others.reverse()
+            changed.change_rules(others[0])
         assert changed.prompt.choices == plain.prompt.choices
         command = answer(plain, random)
         expected = given(plain, command)

@@ -7,12 +7,13 @@ from typing import Any
 
 from turnwright.combat.rule_changes.pairing import paired, without_numbers, wording, wording_of_steps
 from turnwright.combat.saves.state_checks import _is_of
+from turnwright.engine.runtime.targets import ANY_ACTION
 from turnwright.engine.snapshots import Snapshot
 from turnwright.engine.state.program import START, Program
 from turnwright_dsl.model.rules import Action, ActionOrStatus, Field, Level, Watch
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.model.terms import Constant
-from turnwright_dsl.spelling import in_words
+from turnwright_dsl.spelling import fold, in_words
 
 _Values = dict[str, Any]
 
@@ -33,6 +34,7 @@ class ValueCarrier:
             "group": state.get("groups", []),
             "combatant": state["combatants"],
         }
+        self._forget_what_is_gone()
         yield from self._statuses()
         yield from self._uses()
         for level, own in holders.items():
@@ -45,6 +47,20 @@ class ValueCarrier:
         for key in sorted(old.tactics.keys() - new.tactics.keys() - {"default"}):
             if names := [who["name"] for who in state["combatants"] if who["tactics"] == key]:
                 yield f"the tactics `{old.tactics[key].name}` of {in_words(names)} are not in the new rules"
+
+    def _forget_what_is_gone(self) -> None:
+        """A kind in the bestiary loses a stat as it would a column that the rules do not use."""
+        state, ruleset = self.state, self.new.ruleset
+        keys = {key for key, field in ruleset.fields.items() if field.level == "combatant"}
+        for kind in state.get("bestiary", {}).get("kinds", {}).values():
+            kind["stats"] = {name: value for name, value in kind["stats"].items() if fold(name) in keys}
+            if "secret" in kind:
+                kind["secret"] = [name for name in kind["secret"] if fold(name) in keys]
+        for own in state.get("secret_stats", {}).values():
+            own[:] = [key for key in own if key in keys]
+        for own in state.get("targets", {}).values():
+            for key in own.keys() - {ANY_ACTION, *ruleset.actions}:
+                del own[key]
 
     def _fields(self, held: list[_Values], was: dict[str, Field], now: dict[str, Field], of: str) -> Iterator[str]:
         actions = [use["action"] for use in self.state["deeds"]]

@@ -46,7 +46,7 @@ def write_save(path: Path, text: str, limits: Limits, is_superseded: Callable[[S
             return None
         path.open("ab").close()  # Refuse a read-only file now, since Windows could not remove its copy.
         # A copy, so that a crash cannot leave the name with no save at all.
-        copy_file(path, aside := _backup_path(path))
+        copy_file(path, aside := backup_path(path))
         try:
             replace_file(path, text)
         except TurnwrightError:
@@ -55,7 +55,7 @@ def write_save(path: Path, text: str, limits: Limits, is_superseded: Callable[[S
         return aside
 
 
-def _backup_path(path: Path) -> Path:
+def backup_path(path: Path) -> Path:
     """Beside the file itself, since a link to it may lie outside the folder that a host allows."""
     path = path.resolve() if path.is_symlink() else path
     suffix = SAVE_SUFFIX if path.name.endswith(SAVE_SUFFIX) else path.suffix

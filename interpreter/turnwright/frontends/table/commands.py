@@ -24,6 +24,7 @@ PLAY_COMMANDS = {
     "rules": Usage("[FILE] [OPTION=VALUE ...]", "read the rule file again, or go on under another or other options"),
     "save": Usage("[FILE]", "keep a copy of the fight as it is now"),
     "export": Usage("FILE", "write the timeline to a .txt, .md, .svg or .html file"),
+    "party": Usage("FILE [SIDE]", "write a side as it stands, for the next encounter to `include`"),
     "help": Usage("[COMMAND]", "what you can type, or how to type one thing"),
     "quit": Usage("", "stop for now; the fight is saved"),
 }

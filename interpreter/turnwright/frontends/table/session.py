@@ -1,5 +1,6 @@
 """Carrying out what is typed. Nothing is printed about a command until it is on the disk."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from os.path import expanduser, isdir
@@ -17,6 +18,7 @@ from turnwright.frontends.table.commands import PLAY_COMMANDS, PREFIX, as_typed,
 from turnwright.frontends.table.event_log import EventLog
 from turnwright.frontends.table.export import Exporter, is_timeline
 from turnwright.frontends.table.help import help_lines
+from turnwright.frontends.table.party_files import write_party
 from turnwright.frontends.table.prompt import draw_obstacles, draw_prompt, input_prefix
 from turnwright.frontends.table.rule_files import wanted_rules
 from turnwright.frontends.table.save_files import OpenedFight, SaveFile, resume_command
@@ -27,6 +29,7 @@ from turnwright_dsl.spelling import closest, fold, suggestion
 _RECAP_LINES = 8
 _TURNS_FORECAST = 10
 _QUOTES = "\"'“”"
+_FILE_AND_REST = re.compile(rf"(?P<file>[{_QUOTES}].+?[{_QUOTES}]|\S+)(?P<rest>.*)")
 
 
 class Session:
@@ -247,6 +250,11 @@ class Session:
         if not rest:
             raise CommandError.of("illegal-command", "the timeline needs a file to go in", help=self._usage("export"))
         self._note(self._exporter.write(_path(rest)))
+
+    def _party(self, rest: str) -> None:
+        if not (typed := _FILE_AND_REST.fullmatch(rest)):
+            raise CommandError.of("illegal-command", "the party needs a file to go in", help=self._usage("party"))
+        self._note(write_party(self.combat, _path(typed["file"]), typed["rest"].strip().strip(_QUOTES)))
 
     def _help(self, rest: str) -> None:
         self.print(help_lines(self.combat, rest))
