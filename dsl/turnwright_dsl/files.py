@@ -5,11 +5,15 @@ A failed write loses nothing, and a text gives the same bytes on every system.
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from io import BytesIO, TextIOWrapper
 from os import PathLike
 from os.path import realpath
 from pathlib import Path
+from typing import Any
 
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.limits import Limits
@@ -18,17 +22,60 @@ from turnwright_dsl.source import Source, Span
 SUFFIX = ".rules"
 
 
+@dataclass(frozen=True)
+class FileView:
+    """How files look to every loader, if not just as they are on the disk. Both of the first two go by real paths."""
+
+    texts: Mapping[str, str | None] = field(default_factory=dict)  # laid over the disk; None for an absent file
+    allows: Callable[[Path], bool] | None = None  # narrows what `path_within` accepts
+    on_read: Callable[[Path], object] | None = None
+
+
+_VIEW = ContextVar("file_view", default=FileView())  # noqa: B039  # It is never changed.
+
+
+@contextmanager
+def viewing_files(**changes: Any) -> Iterator[None]:
+    """Inside this, and in this thread alone, the `FileView` has these changes."""
+    token = _VIEW.set(replace(_VIEW.get(), **changes))
+    try:
+        yield
+    finally:
+        _VIEW.reset(token)
+
+
+def is_overlaid(path: Path) -> bool:
+    texts = _VIEW.get().texts
+    return bool(texts) and "\0" not in str(path) and realpath(path) in texts
+
+
+def is_file(path: Path) -> bool:
+    return _VIEW.get().texts[realpath(path)] is not None if is_overlaid(path) else path.is_file()
+
+
+def rule_files_in(folder: Path) -> list[Path]:
+    overlaid = (Path(each) for each in _VIEW.get().texts if each.endswith(SUFFIX))
+    names = {each.name for each in folder.glob(f"*{SUFFIX}")}
+    names |= {each.name for each in overlaid if each.parent == Path(realpath(folder))}
+    return [folder / name for name in sorted(names) if path_within(folder / name, None) and is_file(folder / name)]
+
+
 def read_source(path: Path, limits: Limits, name: str | None = None, wanted_at: Span | None = None) -> Source:
     """Read a UTF-8 file. `wanted_at` is the place in another file that asked for it."""
     name = name or str(path)
     start = wanted_at or Span(Source(name, ""), 0, 0)
     try:
-        if not path.is_file():
-            cause = "it is not a plain file" if path.exists() else "there is no such file"
+        if not is_file(path):
+            cause = "it is not a plain file" if path.exists() and not is_overlaid(path) else "there is no such file"
             raise TurnwrightError.of("unreadable-file", f"cannot read `{name}`: {cause}", wanted_at)
-        if path.stat().st_size > limits.file_size:
+        view = _VIEW.get()
+        if view.on_read:
+            view.on_read(path)
+        given = (view.texts[realpath(path)] or "").encode(errors="surrogatepass") if is_overlaid(path) else None
+        if (path.stat().st_size if given is None else len(given)) > limits.file_size:
             raise TurnwrightError(limits.exceeded("file_size", f"`{name}` has too many bytes", start))
-        return Source(name, path.read_text("utf-8-sig"))
+        content = path.read_bytes() if given is None else given
+        return Source(name, TextIOWrapper(BytesIO(content), "utf-8-sig").read())
     except UnicodeDecodeError as error:
         # Blank lines give the message its line number without showing what the file holds.
         blank = Source(name, "\n" * error.object.count(b"\n", 0, error.start))
@@ -43,11 +90,14 @@ def read_source(path: Path, limits: Limits, name: str | None = None, wanted_at: 
 def path_within(path: str | PathLike[str], folder: str | PathLike[str] | None) -> Path | None:
     """Where a path leads once links and `..` are followed, or None if that is outside the folder.
 
-    With no folder, every path is allowed and comes back as it is.
+    With no folder, a path comes back as it is. Either way, the `FileView` must allow it.
     """
-    if folder is None:
-        return Path(path)
+    allows = _VIEW.get().allows
     try:
+        if allows and not allows(Path(realpath(path))):
+            return None
+        if folder is None:
+            return Path(path)
         real = Path(realpath(path))
         return real if real.is_relative_to(realpath(folder)) else None
     except ValueError:  # No file can have this name.

@@ -12,7 +12,7 @@ from turnwright_dsl.check.reading.loader import Loader
 from turnwright_dsl.check.report import Report
 from turnwright_dsl.diagnostics import Diagnostic, Related, TurnwrightError
 from turnwright_dsl.editing.declarations import Declaration, declarations_in
-from turnwright_dsl.files import SUFFIX
+from turnwright_dsl.files import rule_files_in
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.lint.linter import lint
 from turnwright_dsl.model.ruleset import Layer
@@ -44,7 +44,7 @@ class Draft:
 
     def possible_parents(self) -> list[str]:
         path = self.layer.path
-        beside = sorted(each.stem for each in path.parent.glob(f"*{SUFFIX}") if each != path) if path else []
+        beside = sorted(each.stem for each in rule_files_in(path.parent) if each != path) if path else []
         return list(dict.fromkeys([*beside, *self._loader.bundled]))
 
     @cached_property

@@ -96,6 +96,14 @@ def test_the_rules_change_in_mid_fight(client):
     assert hit_points(client, "gm") == [77, 70]
 
 
+def test_a_party_takes_its_wounds_to_the_next_fight(client):
+    start(client)
+    client.call("combat.do", combat=1, command="hit Ogre")
+    party = {"text": client.call("combat.party", combat=1, side="foes")["text"]}
+    combat = client.call("combat.start", encounter=party, rules={"text": RULES})["combat"]
+    assert [who["pools"]["hp"] for who in client.call("combat.state", combat=combat)["combatants"]] == [75]
+
+
 def test_the_rules_are_explained(client):
     assert "<html" in client.call("rules.explain", rules={"text": RULES}, format="html")["text"]
     assert "hit" in client.call("rules.explain", rules={"text": RULES}, topic="hit")["text"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from turnwright_dsl.check.reading.broken_files import can_be_checked
 from turnwright_dsl.diagnostics import Diagnostic, Related, TurnwrightError
-from turnwright_dsl.files import SUFFIX, path_within, read_source
+from turnwright_dsl.files import SUFFIX, is_file, path_within, read_source, rule_files_in
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.model.ruleset import Layer
 from turnwright_dsl.source import Source, Span
@@ -74,7 +74,7 @@ class Loader:
         bundled = self.bundled.get(fold(name).removesuffix(SUFFIX))
         for path in [folder / name, folder / f"{name}{SUFFIX}"] if folder else []:
             try:
-                real, exists = path.resolve(), path.is_file()
+                real, exists = path.resolve(), is_file(path)
             except (OSError, ValueError, RuntimeError):
                 continue
             if path not in self.bundled.values() and not path_within(path, self.within):
@@ -89,7 +89,7 @@ class Loader:
         if bundled:
             return bundled
         # A host that confines the reading has not offered to list the folder.
-        beside = sorted(each.name for each in folder.glob(f"*{SUFFIX}")) if folder and not self.within else []
+        beside = [each.name for each in rule_files_in(folder)] if folder and not self.within else []
         as_typed = beside if name.lower().endswith(SUFFIX) else [each.removesuffix(SUFFIX) for each in beside]
         near = closest(name, [*self.bundled, *as_typed])
         advice = f"did you mean `{near}`?" if near else "`turnwright list` shows the bundled rulesets"

@@ -1,6 +1,6 @@
 """The protocol's methods, named `SUBJECT.VERB`. Each is a thin caller of the public API, and returns an object."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from os.path import exists
@@ -22,8 +22,10 @@ from turnwright import (
 )
 from turnwright.events import written_seed
 from turnwright.frontends.protocol.params import method_names, validate_params
-from turnwright.frontends.protocol.rpc import ErrorCode, Json, RpcError
+from turnwright.frontends.protocol.progress import Progress
+from turnwright.frontends.protocol.rpc import ErrorCode, Json, Notify, RpcError
 from turnwright.frontends.protocol.session import RulesSource, Session
+from turnwright.frontends.protocol.subjects import Extension, Subject
 from turnwright.records import as_json
 from turnwright_dsl.referee import REFEREE
 
@@ -32,22 +34,28 @@ _NOT_SAVED = "this command stands, but could not be saved"
 
 
 class Methods:
-    """Carries out one client's requests."""
+    """Carries out one client's requests. With `notify`, long calls tell of their `progress`."""
 
-    def __init__(self, limits: Limits | None = None, within: Path | None = None) -> None:
-        self._session = session = Session(limits, within)
-        self.subjects = {
-            "server": _Server(session),
-            "rules": _Rules(session),
-            "encounter": _Encounters(session),
-            "combat": _Combats(session),
-        }
+    def __init__(
+        self,
+        limits: Limits | None = None,
+        within: Path | None = None,
+        *,
+        notify: Notify | None = None,
+        extensions: Sequence[Extension] = (),
+        session_type: type[Session] = Session,
+    ) -> None:
+        served = (_PUBLIC, *extensions)
+        self._schemas = tuple(each.schema for each in served)
+        self._session = session = session_type(limits, within, notify, method_names(self._schemas))
+        self.subjects = {name: subject(session) for each in served for name, subject in each.subjects.items()}
 
     def __call__(self, method: str, params: Json | list[Any]) -> Any:
-        given = validate_params(method, params)
+        given = validate_params(method, params, self._schemas)
         subject, verb = method.split(".")
         try:
-            return getattr(self.subjects[subject], verb)(**given)
+            with self._session.viewing(given.pop("files", {})):
+                return getattr(self.subjects[subject], verb)(**given)
         except TurnwrightError as error:
             code = ErrorCode.RULE_FAILED if isinstance(error, RuleError) else ErrorCode.BAD_INPUT
             # With no open combat to refuse it, a bad command or stat is a fault of the encounter.
@@ -68,19 +76,12 @@ class Methods:
         return failures
 
 
-class _Subject:
-    """Each public method of a subclass is a verb of the protocol."""
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-
-
-class _Server(_Subject):
+class _Server(Subject):
     def describe(self) -> Json:
-        return {"version": version("turnwright"), "protocol": PROTOCOL, "methods": method_names()}
+        return {"version": version("turnwright"), "protocol": PROTOCOL, "methods": self._session.methods}
 
 
-class _Rules(_Subject):
+class _Rules(Subject):
     def list(self) -> Json:
         return {"rulesets": _to_json(turnwright.bundled_rulesets())}
 
@@ -121,7 +122,7 @@ class _Rules(_Subject):
         return {}
 
 
-class _Encounters(_Subject):
+class _Encounters(Subject):
     def check(self, **source: Any) -> Json:
         try:
             (encounter := self._session.encounter(**source)).check()
@@ -139,26 +140,29 @@ class _Encounters(_Subject):
 
     def simulate(self, **params: Any) -> Json:
         encounter = self._session.encounter(**_take_source(params))
-        return turnwright.simulate(encounter, **params).to_json()
+        return turnwright.simulate(encounter, **params, **Progress(self._session.notify).callbacks).to_json()
 
     def compare(self, other: Json, **params: Any) -> Json:
         first = _take_source(params)
         options = {"options": first.get("options", {}) | other.get("options", {})}
         both = self._session.encounter(**first), self._session.encounter(**first | other | options)
-        return turnwright.compare(*both, **params).to_json()
+        return turnwright.compare(*both, **params, **Progress(self._session.notify).callbacks).to_json()
 
     def sweep(self, target: Json | None = None, **params: Any) -> Json:
         encounter = self._session.encounter(**_take_source(params))
         return turnwright.sweep(
-            encounter, target=(target["side"], target["rate"]) if target else None, **params
+            encounter,
+            target=(target["side"], target["rate"]) if target else None,
+            **params,
+            **Progress(self._session.notify).callbacks,
         ).to_json()
 
     def playtest(self, **params: Any) -> Json:
         encounter = self._session.encounter(**_take_source(params))
-        return turnwright.playtest(encounter, **params).to_json()
+        return turnwright.playtest(encounter, **params, status=Progress(self._session.notify).stage).to_json()
 
 
-class _Combats(_Subject):
+class _Combats(Subject):
     def start(self, **params: Any) -> Json:
         encounter = self._session.encounter(**_take_source(params))
         combat = encounter.start(**params)
@@ -238,6 +242,9 @@ class _Combats(_Subject):
     def rules(self, combat: int) -> Json:
         return {"rules": self._session.add(self._find(combat).rules)}
 
+    def party(self, combat: int, side: str) -> Json:
+        return {"text": self._find(combat).party(side)}
+
     def dumps(self, combat: int) -> Json:
         return {"text": self._find(combat).dumps()}
 
@@ -302,6 +309,9 @@ class _Combats(_Subject):
             "last_command": combat.last_command if is_referee else None,
             "warnings": _to_json(warnings),
         }
+
+
+_PUBLIC = Extension("protocol.json", {"server": _Server, "rules": _Rules, "encounter": _Encounters, "combat": _Combats})
 
 
 def _take_source(params: Json) -> Json:

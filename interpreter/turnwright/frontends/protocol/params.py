@@ -14,11 +14,15 @@ _SUFFIX = ".params"
 _EXPECTED = {"type": "of the type", "enum": "one of", "minimum": "at least"}
 # Left out, these mean the referee. A host whose look-up of a player gives null must not make them that.
 _NULL_IS_ONLOOKER = ("by", "viewer")
+PUBLIC = ("protocol.json",)
 
 
 @cache
-def _validators() -> dict[str, Any]:
-    parts = json.loads(files("turnwright.schemas").joinpath("protocol.json").read_text("utf-8"))["$defs"]
+def _validators(schemas: tuple[str, ...]) -> dict[str, Any]:
+    parts: Json = {}
+    for schema in schemas:
+        text = files("turnwright.schemas").joinpath(schema).read_text("utf-8")
+        parts |= json.loads(text.replace('"protocol.json#', '"#'))["$defs"]
     return {
         name.removesuffix(_SUFFIX): Draft202012Validator({**part, "$defs": parts})
         for name, part in parts.items()
@@ -26,19 +30,19 @@ def _validators() -> dict[str, Any]:
     }
 
 
-def method_names() -> list[str]:
-    return list(_validators())
+def method_names(schemas: tuple[str, ...] = PUBLIC) -> list[str]:
+    return list(_validators(schemas))
 
 
-def validate_params(method: str, params: Json | list[Any]) -> Json:
+def validate_params(method: str, params: Json | list[Any], schemas: tuple[str, ...] = PUBLIC) -> Json:
     """The params by name. One that is null counts as left out, unless it says who is asking."""
-    if method not in _validators():
-        advice = suggestion(method, method_names())
+    if method not in _validators(schemas):
+        advice = suggestion(method, method_names(schemas))
         raise RpcError(ErrorCode.METHOD_NOT_FOUND, f"there is no method `{method[:80]}`: {advice}")
     if isinstance(params, list) and params:
         raise RpcError(ErrorCode.INVALID_PARAMS, "give the params by name, in an object")
     given = _without_nulls(dict(params))
-    validator = _validators()[method]
+    validator = _validators(schemas)[method]
     known = validator.schema["properties"]
     if unknown := [name for name in given if name not in known]:
         advice = suggestion(unknown[0], known) or "it takes none"

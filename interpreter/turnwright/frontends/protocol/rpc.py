@@ -12,6 +12,8 @@ from typing import IO, Any
 Json = dict[str, Any]
 # Takes a method's name and its params, and returns its result or raises an `RpcError`.
 Dispatch = Callable[[str, Json | list[Any]], Any]
+# Takes a notification's method and its params, and sends it to the client.
+Notify = Callable[[str, Json], object]
 
 
 class ErrorCode(IntEnum):
@@ -25,6 +27,7 @@ class ErrorCode(IntEnum):
     REFUSED = 2
     RULE_FAILED = 3
     NOT_OPEN = 4
+    CANCELLED = 5
 
 
 class RpcError(Exception):
@@ -51,13 +54,17 @@ def respond(line: bytes, dispatch: Dispatch) -> str | None:
         )
     except (ValueError, RecursionError) as error:
         cause = "it nests too deeply" if isinstance(error, RecursionError) else error
-        return _error_response(None, RpcError(ErrorCode.PARSE_ERROR, f"this line is not JSON: {cause}"))
+        return error_response(None, RpcError(ErrorCode.PARSE_ERROR, f"this line is not JSON: {cause}"))
     if not isinstance(message, list):
         return _respond_to_request(message, dispatch)
     if not message:
-        return _error_response(None, RpcError(ErrorCode.INVALID_REQUEST, "a batch needs at least one request"))
+        return error_response(None, RpcError(ErrorCode.INVALID_REQUEST, "a batch needs at least one request"))
     responses = [response for request in message if (response := _respond_to_request(request, dispatch))]
     return f"[{', '.join(responses)}]" if responses else None
+
+
+def notification(method: str, params: Json) -> str:
+    return json.dumps({"jsonrpc": "2.0", "method": method, "params": params})
 
 
 def _parse_number(text: str) -> int | float:
@@ -82,16 +89,16 @@ def _respond_to_request(request: Any, dispatch: Dispatch) -> str | None:
     request_id = request.get("id") if isinstance(request, dict) and _is_id(request.get("id")) else None
     if reason := _why_invalid(request):
         # With no `id` it still gets an answer: only a valid request can be a notification.
-        return _error_response(request_id, RpcError(ErrorCode.INVALID_REQUEST, reason))
+        return error_response(request_id, RpcError(ErrorCode.INVALID_REQUEST, reason))
     try:
         result = dispatch(request["method"], request.get("params", {}))
         response = json.dumps({"jsonrpc": "2.0", "id": request_id, "result": result})
     except RpcError as failure:
-        response = _error_response(request_id, failure)
+        response = error_response(request_id, failure)
     except Exception:
         # One bug must not cost the client all its other combats.
         logging.getLogger(__name__).exception("%a failed", request["method"])
-        response = _error_response(
+        response = error_response(
             request_id, RpcError(ErrorCode.INTERNAL_ERROR, "this is a bug in Turnwright: see standard error")
         )
     return response if "id" in request else None
@@ -113,5 +120,5 @@ def _why_invalid(request: Any) -> str | None:
     return None if _is_id(request.get("id")) else "`id` must be a string, a number or null"
 
 
-def _error_response(request_id: object, failure: RpcError) -> str:
+def error_response(request_id: object, failure: RpcError) -> str:
     return json.dumps({"jsonrpc": "2.0", "id": request_id, "error": failure.error})

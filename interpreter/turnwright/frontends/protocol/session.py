@@ -1,7 +1,10 @@
 """What one client has open, and what its params name: a handle, a bundled name, a path or a file's text."""
 
 import json
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from itertools import count
+from os.path import realpath
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,8 +20,9 @@ from turnwright import (
     parse_encounter,
     parse_rules,
 )
-from turnwright.frontends.protocol.rpc import ErrorCode, Json, RpcError
-from turnwright_dsl.files import path_within
+from turnwright.files import ENCOUNTER_SUFFIXES
+from turnwright.frontends.protocol.rpc import ErrorCode, Json, Notify, RpcError
+from turnwright_dsl.files import SUFFIX, is_file, is_overlaid, path_within, read_source, viewing_files
 
 RulesSource = int | str | Json
 EncounterSource = str | Json
@@ -28,8 +32,8 @@ _Open = TypeVar("_Open", Combat, Rules)
 class Session:
     """A handle is never given out twice, so a stale one finds nothing."""
 
-    def __init__(self, limits: Limits | None, within: Path | None) -> None:
-        self.limits = limits
+    def __init__(self, limits: Limits | None, within: Path | None, notify: Notify | None, methods: list[str]) -> None:
+        self.limits, self.notify, self.methods = limits, notify, methods
         self.autosaves: dict[int, Autosave] = {}  # by the combat's handle
         self._within = within
         self._open: dict[int, Combat | Rules] = {}
@@ -50,6 +54,12 @@ class Session:
         self.find(handle, sort)
         del self._open[handle]
 
+    def viewing(self, files: Mapping[str, str | None]) -> AbstractContextManager[None]:
+        """Lays a call's `files` over the disk."""
+        if any("\0" in name for name in files):
+            raise TurnwrightError.of("unreadable-file", "a path in `files` is not a file's name")
+        return viewing_files(texts={realpath(self.allowed_path(name)): text for name, text in files.items()})
+
     def rules(self, source: RulesSource, options: Json | None = None) -> Rules:
         if isinstance(source, int):
             rules = self.find(source, Rules)
@@ -63,13 +73,19 @@ class Session:
     ) -> Encounter:
         override = None if rules is None else self.rules(rules)
         if isinstance(encounter, str):
-            return load_encounter(encounter, options, rules=override, limits=self.limits, within=self._within)
+            settings: Json = {"rules": override, "limits": self.limits, "within": self._within}
+            paths = (Path(encounter + suffix) for suffix in ("", *ENCOUNTER_SUFFIXES))
+            # `load_encounter` looks for its first file on the disk alone.
+            if path := next((it for it in paths if is_overlaid(it) and is_file(it) and it.suffix != SUFFIX), None):
+                text = read_source(path, self.limits or Limits()).text
+                return parse_encounter(text, options, name=str(path), folder=path.parent, **settings)
+            return load_encounter(encounter, options, **settings)
         # An encounter file may be JSON, so one given as an object is read by the same reader.
         source = encounter if "text" in encounter else {"text": json.dumps(encounter, indent=1)}
         return parse_encounter(options=options, rules=override, limits=self.limits, **source)
 
     def allowed_path(self, path: str) -> str:
-        """The path of a save, if it may be used."""
+        """The path of a save or of one of a call's `files`, if it may be used."""
         if not path_within(path, self._within):
             raise TurnwrightError.of("outside-folder", f"`{path}` is outside the folder that may be used")
         return path
