@@ -1,6 +1,7 @@
 """The order in which stored values start and reset, and in which their bounds first apply."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 
 from turnwright_dsl.model.reads import Reads
 from turnwright_dsl.model.rules import Field, Hook
@@ -44,6 +45,12 @@ class StartingOrder:
         return frozenset(
             each.key for read in self._fields_read(self._reads, terms) for each in self._dependencies(read)
         )
+
+    @cached_property
+    def made_from(self) -> dict[str, frozenset[str]]:
+        """For each field's key, that key and those of all that go into its start."""
+        needs = {each: self._fields_read(self._reads, [each.starts] if each.starts else []) for each in self._places}
+        return {field.key: frozenset(each.key for each in (field, *_reachable(field, needs))) for field in needs}
 
     def _dependencies(self, field: Field) -> set[Field]:
         return _reachable(field, self._all_needs)

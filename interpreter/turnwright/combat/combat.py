@@ -1,18 +1,17 @@
 """A fight that a program runs one command at a time."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
-from functools import cached_property
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Lock
 from typing import Literal, Self
 
-from turnwright.combat.forecast import Forecast, forecast
+from turnwright.combat.forecast import Forecast
 from turnwright.combat.history import History
 from turnwright.combat.order import Order, order
 from turnwright.combat.party import party_file
-from turnwright.combat.prompts import Choice, Prompt, prompt_for
+from turnwright.combat.prompts import Choice, Prompt, command_text
 from turnwright.combat.rule_changes.change import change_rules
 from turnwright.combat.saves import document
 from turnwright.combat.saves.errors import reporting_damage
@@ -20,11 +19,10 @@ from turnwright.combat.saves.files import read_save, write_save
 from turnwright.combat.saves.fingerprints import fingerprint, texts_of
 from turnwright.combat.saves.rule_text import edition_of
 from turnwright.combat.saves.state_checks import check_state
-from turnwright.combat.sharing.permissions import on_behalf_of, require_referee
-from turnwright.combat.sharing.view import View
-from turnwright.combat.views import State, state_of
+from turnwright.combat.sharing.permissions import identify, on_behalf_of, require_referee, unfinished
+from turnwright.combat.sharing.view import Guard, View
+from turnwright.combat.views import State
 from turnwright.combat.why.explanation import Explanation
-from turnwright.combat.why.questions import explain
 from turnwright.encounters.reading import read_entries
 from turnwright.encounters.seeds import read_seed
 from turnwright.engine import replay
@@ -44,10 +42,7 @@ class _Current:
 
     history: History
     pause: replay.Pause
-
-    @cached_property
-    def prompt(self) -> Prompt | None:
-        return prompt_for(self.pause.fight, self.pause.question) if self.pause.question else None
+    views: dict[str | None, View] = field(default_factory=dict)
 
 
 class Combat:
@@ -78,6 +73,8 @@ class Combat:
     def _initialise(self, current: _Current, loaded: bool = False, warnings: tuple[Diagnostic, ...] = ()) -> Self:
         self._current = current
         self._loaded = loaded
+        # A save can be well formed and yet hold a state that no fight could reach, which shows only in play.
+        self._reporting_damage: Guard = reporting_damage if loaded else nullcontext
         self._warnings = warnings
         self._lock = Lock()
         return self
@@ -109,18 +106,16 @@ class Combat:
     @property
     def prompt(self) -> Prompt | None:
         """What the fight is waiting for, or None once it is over."""
-        with self._reporting_damage():
-            return self._current.prompt
+        return self.view(REFEREE).prompt
 
     @property
     def state(self) -> State:
-        with self._reporting_damage():
-            return state_of(self._current.pause.fight)
+        return self.view(REFEREE).state
 
     @property
     def events(self) -> list[Event]:
         """All that has happened, and has not been undone."""
-        return [copy_of(each) for each in self._current.history.events]
+        return self.view(REFEREE).events
 
     @property
     def revision(self) -> int:
@@ -148,7 +143,7 @@ class Combat:
         With `revision`, the command is refused if the combat is no longer at that revision.
         With `by`, it is refused unless that combatant may give it, and the events are those that they may know.
         """
-        return self._answer(self._text(command), revision, by)
+        return self._answer(command_text(command, self.rules.limits), revision, by)
 
     def auto(self, *, revision: int | None = None, by: str | None = REFEREE) -> list[Event]:
         """Let the tactics, or the seed, answer this one prompt."""
@@ -168,13 +163,15 @@ class Combat:
         with self._lock, self._reporting_damage():
             current = self._at_revision(revision)
             require_referee(current.pause, by, "change the rules")
-            self._current = _Current(*change_rules(current.history, _unfinished_pause(current), rules))
+            self._current = _Current(*change_rules(current.history, unfinished(current.pause), rules))
             return self.view(by).latest
 
     def view(self, viewer: str | None) -> View:
         """This moment as a combatant may know it, or `gm`, or with None an onlooker."""
         current = self._current
-        return View(current.history, current.pause, viewer)
+        if (name := identify(current.pause, viewer)) not in current.views:
+            current.views[name] = View(current.history, current.pause, name, self._reporting_damage)
+        return current.views[name]
 
     def fork(self) -> Self:
         """A combat that goes its own way from here, with the same history and the same dice to come."""
@@ -188,9 +185,7 @@ class Combat:
 
     def forecast(self, turns: int = 10, command: str | Choice | None = None) -> Forecast:
         """The next turns if everyone follows their tactics, after `command` if one is given."""
-        with self._reporting_damage():
-            pause = self._current.pause if command is None else _unfinished_pause(self._current)
-            return forecast(pause, turns, None if command is None else self._text(command))
+        return self.view(REFEREE).forecast(turns, command)
 
     def order(self) -> Order:
         """Everyone's place as the fight stands, with those apart whose place is only a guess."""
@@ -199,9 +194,7 @@ class Combat:
 
     def why(self, question: str | Choice = "next") -> Explanation:
         """Explain `next`, why `Brom` is not next, a value such as `Ayla speed`, or a command's cost or refusal."""
-        with self._reporting_damage():
-            current = self._current
-            return explain(current.history, current.pause, self._text(question))
+        return self.view(REFEREE).why(question)
 
     def party(self, side: str) -> str:
         """One side as it stands, as YAML that the next encounter can `include`."""
@@ -251,7 +244,7 @@ class Combat:
     def _answer(self, command: str | None, revision: int | None, by: str | None) -> list[Event]:
         with self._lock, self._reporting_damage():
             current = self._at_revision(revision)
-            with on_behalf_of(_unfinished_pause(current), by, command):
+            with on_behalf_of(unfinished(current.pause), by, command):
                 pause = replay.reply(current.pause.fight.program, current.pause.checkpoint, command)
             self._current = _Current(current.history.after_command(command, pause), pause)
             return self.view(by).latest
@@ -278,16 +271,6 @@ class Combat:
             raise CommandError.of("stale-revision", message, help="look at the present prompt, and choose again")
         return self._current
 
-    def _text(self, command: str | Choice) -> str:
-        text, limits = str(command), self.rules.limits
-        if len(text) > limits.list_size:
-            raise CommandError(limits.exceeded("list_size", "the command has too many characters"))
-        return text
-
-    def _reporting_damage(self) -> AbstractContextManager[None]:
-        """A save can be well formed and yet hold a state that no fight could reach, which shows only in play."""
-        return reporting_damage() if self._loaded else nullcontext()
-
 
 def _require_rules(rules: object) -> None:
     if not isinstance(rules, Rules):
@@ -299,9 +282,3 @@ def _opening(rules: Rules, setup: Setup, seed: int, autopilot: str | Iterable[st
     origin, pause = replay.begin(rules.program(Mode()), replace(setup, autopilot=names), seed)
     edition = edition_of(rules)
     return _Current(History(origin, tuple(pause.events), pause.checkpoint.snapshot, edition, edition), pause)
-
-
-def _unfinished_pause(current: _Current) -> replay.Pause:
-    if current.pause.question is None:
-        raise CommandError.of("fight-over", "the fight is over", help="`undo` takes back the last command")
-    return current.pause

@@ -134,11 +134,6 @@ class History:
         changes = (each.rule_change for each in (*downwards(self.past), *downwards(self.future)))
         return [self.first_edition, *(each.new for each in changes if each)]
 
-    def events_newest_first(self) -> Iterator[Event]:
-        for played in downwards(self.past):
-            yield from reversed(played.events)
-        yield from reversed(self.opening)
-
     def after_command(self, command: Reply, pause: Pause) -> History:
         reached = pause.checkpoint.snapshot
         changes = None if pause.checkpoint.replies else list(differences(self.snapshot, reached))

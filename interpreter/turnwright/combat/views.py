@@ -103,14 +103,15 @@ class State(Record):
     known_to: SharedSecrets = field(default_factory=SharedSecrets)
 
 
-def state_of(fight: Fight) -> State:
+def state_of(fight: Fight, known: Fight | None = None) -> State:
+    """`known` is the same fight with some secrets hidden. Formulas and caps are read there."""
     timers: _Timers = defaultdict(list)
     for event, running in fight.timers.items():
         for timer in running:
             timers[timer.held].append((event, timer))
-    formulas = _derived(fight.program.ruleset)
-    with read_only(fight):
-        combatants = tuple(_combatant(fight, who, formulas, timers) for who in fight.everyone)
+    formulas, known = _derived(fight.program.ruleset), known or fight
+    with read_only(known):
+        combatants = tuple(_combatant(fight, known, who, formulas, timers) for who in fight.everyone)
     return State(
         clock=clock_of(fight),
         actor=fight.actor.name if fight.actor and not fight.outcome else None,
@@ -136,7 +137,7 @@ def _known_to_by_name(fight: Fight, level: Level) -> dict[str, KnownTo]:
     return {each.name: known for each in fight.holders(level) if (known := _known_to(fight, each, level))}
 
 
-def _combatant(fight: Fight, who: Combatant, formulas: list[Formula], timers: _Timers) -> CombatantState:
+def _combatant(fight: Fight, known: Fight, who: Combatant, formulas: list[Formula], timers: _Timers) -> CombatantState:
     shown = [each for each in fight.program.ruleset.fields.values() if each.level == "combatant" and not each.hidden]
     pools = [each for each in shown if each.keyword == "pool"]
     held = tuple(
@@ -154,8 +155,8 @@ def _combatant(fight: Fight, who: Combatant, formulas: list[Formula], timers: _T
         present=who.present,
         stats=fields_of(fight, who, [each for each in shown if each.keyword != "pool"]),
         pools=fields_of(fight, who, pools),
-        caps=_evaluate(fight, who, [(each.name, each.maximum, each.owner) for each in pools]),
-        derived=_evaluate(fight, who, [(each.name, each.body, each.me) for each in formulas]),
+        caps=_evaluate(known, known.everyone[who.listed], [(each.name, each.maximum, each.owner) for each in pools]),
+        derived=_evaluate(known, known.everyone[who.listed], [(each.name, each.body, each.me) for each in formulas]),
         statuses=tuple(dict.fromkeys(each.name for each in held)),
         held=held,
         group=who.group.name if fight.program.ruleset.has_groups else None,

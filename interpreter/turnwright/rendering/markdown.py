@@ -24,15 +24,15 @@ def write(events: list[e.Event], width: int | None = None) -> str:
     level = -1
     for block in _headed(list(RowBuilder(timeline).blocks(entries))):
         if isinstance(block, Heading):
-            lines += ["", f"{'###' if lines else '##'} {_escaped(block.title)}", ""]
-            lines += [f"*{_escaped(block.remark)}*", ""] if block.remark else []
+            lines += ["", f"{'###' if lines else '##'} {escaped(block.title)}", ""]
+            lines += [f"*{escaped(block.remark)}*", ""] if block.remark else []
             level = -1
         elif isinstance(block, Key):
             lines += ["", f"*{block.words}*", ""]
         elif isinstance(block, RosterLine):
-            side = f" ({_escaped(block.side)})" if block.side else ""
-            name = "All" if block.name is None else f"**{_escaped(block.name)}**"
-            lines.append(f"- {name}{side}: {_escaped(', '.join(block.facts))}".removesuffix(": "))
+            side = f" ({escaped(block.side)})" if block.side else ""
+            name = "All" if block.name is None else f"**{escaped(block.name)}**"
+            lines.append(f"- {name}{side}: {escaped(', '.join(block.facts))}".removesuffix(": "))
         else:
             who = block.who or who
             # A list cannot skip a level, and a deep one is unreadable.
@@ -52,28 +52,28 @@ def _headed(blocks: list[Block]) -> Iterator[Block]:
 
 def _item(row: Row, who: str) -> str:
     has_actor = not row.depth and row.kind not in ("automatic", "ruling", "total")
-    lead = [f"*{_escaped(row.when)}*"] * bool(row.when and not row.depth) + [f"**{_escaped(who)}**"] * has_actor
+    lead = [f"*{escaped(row.when)}*"] * bool(row.when and not row.depth) + [f"**{escaped(who)}**"] * has_actor
     consequences = " ".join(words for words, _ in row.consequences)
     parts = [
-        " ".join([*lead, _escaped(row.what)]).strip(),
-        _escaped(row.cost),
+        " ".join([*lead, escaped(row.what)]).strip(),
+        escaped(row.cost),
         row.waits,
-        _escaped(consequences),
+        escaped(consequences),
     ]
     # A name such as `1.` would start a numbered list.
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", " · ".join(filter(None, parts)))
 
 
-def _escaped(words: str) -> str:
+def escaped(words: str) -> str:
     """Any doubtful word goes in a code span, since a backslash stops neither links nor mentions."""
-    return " ".join(word if _is_harmless(word) else _code(word) for word in printable(words).split())
+    return " ".join(word if _is_harmless(word) else code_span(word) for word in printable(words).split())
 
 
 def _is_harmless(word: str) -> bool:
     return bool(_HARMLESS.fullmatch("".join(each for each in word if not unicodedata.category(each).startswith("M"))))
 
 
-def _code(word: str) -> str:
+def code_span(word: str) -> str:
     fence = "`" * (max(map(len, re.findall("`+", word)), default=0) + 1)
     padding = " " if "`" in word else ""
     # Some chats find mentions even in code, but not across a word joiner.

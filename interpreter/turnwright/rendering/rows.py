@@ -111,7 +111,7 @@ class RowBuilder:
         yield Heading(start.title, ", ".join(filter(None, [start.rules, seed])))
         everyone = list(start.combatants.values())
         first = everyone[0] if len(everyone) > 1 else {}
-        shared = {field: each for field, each in first.items() if all(other[field] == each for other in everyone)}
+        shared = dict(item for item in first.items() if all(item in other.items() for other in everyone))
         applied = [event for _, event in entry.details if isinstance(event, e.Apply)]
         for name, values in start.combatants.items():
             own = {field: each for field, each in values.items() if field not in shared}

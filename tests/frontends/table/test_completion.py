@@ -34,7 +34,7 @@ def completed(combat, typed):
         ("move ", []),
         ("un", ["undo"]),
         ("/un", ["/undo"]),
-        ("gm re", ["gm remove"]),
+        ("gm re", ["gm remove", "gm revive"]),
         ("gm remove ayla ", ["gm remove ayla haste"]),
         ("gm remove Brom the Bold ", []),
         ("gm apply Brom the Bold sl", ["gm apply Brom the Bold slow"]),

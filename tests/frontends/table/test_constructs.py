@@ -62,7 +62,7 @@ def test_an_optional_turn_says_when_it_is_and_either_word_declines_it(play):
 
 def test_enter_declines_an_optional_turn_but_does_not_end_one_that_has_started():
     combat = Combat(parse_rules(RULES), CAST)
-    assert default_answer(combat.prompt) == "pass" and offered(combat, "pa") == ["pass"]
+    assert default_answer(combat.prompt) == "pass" and offered(combat, "pas") == ["pass"]
     combat.do("move")
     assert default_answer(combat.prompt) == "" and offered(combat, "en") == ["end"]
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from turnwright.combat.rule_changes.pairing import paired, without_numbers, wording, wording_of_steps
-from turnwright.combat.saves.state_checks import _is_of
+from turnwright.combat.saves.state_checks import is_of_type
 from turnwright.engine.runtime.targets import ANY_ACTION
 from turnwright.engine.snapshots import Snapshot
 from turnwright.engine.state.program import START, Program
@@ -72,7 +72,7 @@ class ValueCarrier:
             elif key not in now:
                 if not all(_is_as_it_started(field, value) for value in values):
                     yield f"{name} is not in the new rules, and what it holds would be lost"
-            elif not all(_is_of(value, field.type, actions) and self._can_name(value) for value in values):
+            elif not all(is_of_type(value, field.type, actions) and self._can_name(value) for value in values):
                 yield f"{name} holds a value that is not {field.type}, as it must be under the new rules"
 
     def _can_name(self, value: Any) -> bool:

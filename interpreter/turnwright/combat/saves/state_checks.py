@@ -44,7 +44,7 @@ def check_state(state: Snapshot, program: Program) -> None:
         for name, value in values.items():
             if type(value) is not int or abs(value) > limits.number:
                 _check_size(value, limits, limits.nesting)
-            if name in fields and not _is_of(value, fields[name].type, actions):
+            if name in fields and not is_of_type(value, fields[name].type, actions):
                 raise damaged(f"a value of `{fields[name].name}` is not {fields[name].type}")
     for who in state["combatants"]:
         if who["tactics"] not in (*ruleset.tactics, DEFAULT_TACTICS, "random"):
@@ -90,12 +90,12 @@ def _fields(shape: ActionOrStatus) -> dict[str, Field]:
     return {each.key: each for each in (*shape.parameters, *shape.stats)}
 
 
-def _is_of(value: Any, type_: Type, actions: list[str]) -> bool:
+def is_of_type(value: Any, type_: Type, actions: list[str]) -> bool:
     """A stored action is its place among `actions`."""
     if value is None:
         return type_.optional
     if type_.item:
-        return type(value) is list and all(_is_of(item, type_.item.or_unknown, actions) for item in value)
+        return type(value) is list and all(is_of_type(item, type_.item.or_unknown, actions) for item in value)
     if type_.sort is Sort.FRACTION and type(value) is int:
         return True
     if type_.sort is Sort.ACTION:

@@ -8,47 +8,35 @@ from turnwright.combat.prompts import Choice, Prompt, prompt_for, prompt_without
 from turnwright.combat.sharing.hiding import UNTOLD, pause_for
 from turnwright.combat.sharing.hoping import hopeful
 from turnwright.combat.sharing.sightings import may_know
-from turnwright.combat.views import CombatantState, KnownTo, State, _evaluate, read_only
+from turnwright.combat.views import CombatantState, KnownTo, State, read_only
 from turnwright.engine.commands.actions import read_action
 from turnwright.engine.replay import Pause
 from turnwright.engine.state.errors import RuleError
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.questions import ActionQuestion
-from turnwright.engine.state.records import Combatant
 from turnwright.engine.state.setup import Located
 from turnwright.events import Plain
-from turnwright_dsl.spelling import fold
 
 
-def known_state(state: State, known: Fight, viewer: str | None, ids: Mapping[int, int]) -> State:
-    """`known` is the same fight with its secrets hidden, and `ids` are the viewer's own for the waiting actions."""
+def known_state(state: State, viewer: str | None, ids: Mapping[int, int]) -> State:
+    """`ids` are the viewer's own for the waiting actions."""
 
     def kept(values: dict[str, Plain], secrets: KnownTo) -> dict[str, Plain]:
         return {name: each for name, each in values.items() if may_know(viewer, secrets.get(name))}
 
-    def combatant(seen: CombatantState, who: Combatant) -> CombatantState:
-        rules = known.program.ruleset
-        pools = (rules.fields[fold(name)] for name in seen.caps)
-        formulas = (rules.formulas[fold(name)] for name in seen.derived)
-        return replace(
-            seen,
-            stats=kept(seen.stats, seen.known_to),
-            pools=kept(seen.pools, seen.known_to),
-            caps=_evaluate(known, who, [(each.name, each.maximum, each.owner) for each in pools]),
-            derived=_evaluate(known, who, [(each.name, each.body, each.me) for each in formulas]),
-        )
+    def combatant(who: CombatantState) -> CombatantState:
+        return replace(who, stats=kept(who.stats, who.known_to), pools=kept(who.pools, who.known_to))
 
     shared, waiting = state.known_to, (each for each in state.waiting if may_know(viewer, each.known_to))
-    with read_only(known):
-        return replace(
-            state,
-            combatants=tuple(map(combatant, state.combatants, known.everyone)),
-            groups={name: kept(values, shared.groups.get(name, {})) for name, values in state.groups.items()},
-            sides={name: kept(values, shared.sides.get(name, {})) for name, values in state.sides.items()},
-            fight=kept(state.fight, shared.fight),
-            # One who joins a side after it has begun a secret action saw no event of that.
-            waiting=tuple(replace(each, id=ids.get(each.id, -place)) for place, each in enumerate(waiting, 1)),
-        )
+    return replace(
+        state,
+        combatants=tuple(map(combatant, state.combatants)),
+        groups={name: kept(values, shared.groups.get(name, {})) for name, values in state.groups.items()},
+        sides={name: kept(values, shared.sides.get(name, {})) for name, values in state.sides.items()},
+        fight=kept(state.fight, shared.fight),
+        # One who joins a side after it has begun a secret action saw no event of that.
+        waiting=tuple(replace(each, id=ids.get(each.id, -place)) for place, each in enumerate(waiting, 1)),
+    )
 
 
 def known_prompt(pause: Pause, viewer: str | None) -> Prompt | None:

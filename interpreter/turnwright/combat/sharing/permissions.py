@@ -29,6 +29,12 @@ def identify(pause: Pause, name: str | None) -> str | None:
     return fight.by_name[key].name
 
 
+def unfinished(pause: Pause) -> Pause:
+    if pause.question is None:
+        raise CommandError.of("fight-over", "the fight is over", help="`undo` takes back the last command")
+    return pause
+
+
 def require_referee(pause: Pause, by: str | None, deed: str) -> None:
     if identify(pause, by) != REFEREE:
         raise CommandError.of("not-allowed", f"only the referee may {deed}")

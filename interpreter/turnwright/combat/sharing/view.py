@@ -1,53 +1,54 @@
 """One moment of a fight, as one viewer may know it."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from types import SimpleNamespace
-from typing import cast
 
 from turnwright.combat.forecast import Forecast, forecast
 from turnwright.combat.history import History, downwards
 from turnwright.combat.prompts import Choice, Prompt, command_text, prompt_for
 from turnwright.combat.sharing.hiding import has_secrets, hide_secrets, pause_for
 from turnwright.combat.sharing.known_state import known_prompt, known_state
-from turnwright.combat.sharing.permissions import identify, refuse_if_plainly_illegal, require_asked
+from turnwright.combat.sharing.permissions import refuse_if_plainly_illegal, require_asked, require_referee, unfinished
 from turnwright.combat.sharing.sightings import known_events, sightings_newest_first
 from turnwright.combat.sharing.stand_ins import guessed_forecast
 from turnwright.combat.views import State, state_of
 from turnwright.combat.why.explanation import Explanation, Reason
 from turnwright.combat.why.questions import explain
-from turnwright.combat.why.selections import Selection, latest_selection
+from turnwright.combat.why.selections import Past, Selection, latest_selection
 from turnwright.engine.replay import Pause
 from turnwright.engine.state.errors import SecretRead
 from turnwright.engine.state.questions import ActionQuestion
 from turnwright.events import Event, copy_of
 from turnwright_dsl.referee import REFEREE, is_ruling
 
+Guard = Callable[[], AbstractContextManager[None]]
+
 
 class View:
     """Get one from `Combat.view`. It stays as it is while the fight goes on."""
 
-    def __init__(self, history: History, pause: Pause, viewer: str | None) -> None:
-        self._history, self._pause = history, pause
-        self.viewer = identify(pause, viewer)
-        self._sees_all = self.viewer == REFEREE
+    def __init__(self, history: History, pause: Pause, viewer: str | None, guard: Guard) -> None:
+        self._history, self._pause, self._guard = history, pause, guard
+        self.viewer, self._sees_all = viewer, viewer == REFEREE
 
     @property
     def state(self) -> State:
-        state = state_of(self._pause.fight)
-        if self._sees_all:
-            return state
-        ids = next(sightings_newest_first(self._history, self.viewer)).ids
-        return known_state(state, self._known.fight, self.viewer, ids)
+        with self._guard():
+            if self._sees_all:
+                return state_of(self._pause.fight)
+            ids = next(sightings_newest_first(self._history, self.viewer)).ids
+            return known_state(state_of(self._pause.fight, self._known.fight), self.viewer, ids)
 
     @cached_property
     def prompt(self) -> Prompt | None:
-        if (question := self._pause.question) is None:
+        pause = self._pause
+        if pause.question is None:
             return None
-        return prompt_for(self._pause.fight, question) if self._sees_all else known_prompt(self._pause, self.viewer)
+        with self._guard():
+            return prompt_for(pause.fight, pause.question) if self._sees_all else known_prompt(pause, self.viewer)
 
     @property
     def events(self) -> list[Event]:
@@ -59,24 +60,22 @@ class View:
         return [*map(copy_of, next(self._events_by_command()))]
 
     def forecast(self, turns: int = 10, command: str | Choice | None = None) -> Forecast:
-        pause, text = self._pause, None if command is None else self._text(command)
+        pause, text = (self._pause, None) if command is None else (unfinished(self._pause), self._text(command))
         is_sealed = isinstance(pause.question, ActionQuestion) and pause.question.sealed
-        if text is not None and not self._sees_all:
-            require_asked(pause, self.viewer, text)
-            refuse_if_plainly_illegal(pause, self.viewer, text)
-        if self._sees_all or not (is_sealed or has_secrets(pause.fight)):
-            return forecast(pause, turns, text)
-        return guessed_forecast(pause, self.viewer, turns, text)
+        with self._guard():
+            if text is not None and not self._sees_all:
+                require_asked(pause, self.viewer, text)
+                refuse_if_plainly_illegal(pause, self.viewer, text)
+            if self._sees_all or not (is_sealed or has_secrets(pause.fight)):
+                return forecast(pause, turns, text)
+            return guessed_forecast(pause, self.viewer, turns, text)
 
     def why(self, question: str | Choice = "next") -> Explanation:
         text = self._text(question)
-        if self._sees_all:
-            return explain(self._history, self._pause, text)
         if is_ruling(text):
-            require_asked(self._pause, self.viewer, text)
-        past = SimpleNamespace(events_newest_first=self._events_newest_first)
-        with suppress(SecretRead):
-            return explain(cast(History, past), self._known, text, self._known_selection)
+            require_referee(self._pause, self.viewer, "ask about a `gm` command")
+        with self._guard(), suppress(SecretRead):
+            return explain(Past(self._events_newest_first, self._latest_selection), self._known, text)
         return Explanation(text, (Reason("that depends on a secret"),))
 
     def _text(self, command: str | Choice) -> str:
@@ -94,14 +93,14 @@ class View:
 
     @cached_property
     def _known(self) -> Pause:
-        known = pause_for(self._pause, self.viewer)
+        known = self._pause if self._sees_all else pause_for(self._pause, self.viewer)
         if known is not self._pause:
             known.fight.rule = None
         return known
 
-    def _known_selection(self, _: History, known: Pause) -> tuple[Selection | None, bool]:
+    def _latest_selection(self) -> tuple[Selection | None, bool]:
         selection, is_current = latest_selection(self._history, self._pause)
-        if selection is None or known is self._pause:
+        if selection is None or (known := self._known) is self._pause:
             return selection, is_current
         actions = known.fight.program.ruleset.actions.values()
         if any(each.known_to and each.wait for each in actions) and not (is_current and known.fight.actor):

@@ -1,16 +1,15 @@
 """Why this combatant is next, and why another is not."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from turnwright import events as e
-from turnwright.combat.history import History
 from turnwright.combat.prompts import is_optional_turn
 from turnwright.combat.why.breakdown import breakdown
 from turnwright.combat.why.explanation import Reason, citing, short_list, show_briefly
 from turnwright.combat.why.order_keys import bindings_for, eligible, key_results, labeller
-from turnwright.combat.why.selections import Selection, is_selection
+from turnwright.combat.why.selections import Past, Selection, is_selection
 from turnwright.encounters.ruleset_checks import has_turns
 from turnwright.engine.decisions.selection import GIVEN, next_queued, places_in
 from turnwright.engine.replay import Pause
@@ -22,19 +21,17 @@ from turnwright_dsl.model.steps import Give
 from turnwright_dsl.model.terms import Constant
 from turnwright_dsl.referee import REFEREE
 
-FindSelection = Callable[[History, Pause], tuple[Selection | None, bool]]
 
-
-def why_next(history: History, pause: Pause, who: Combatant | None, find: FindSelection) -> list[Reason]:
+def why_next(past: Past, pause: Pause, who: Combatant | None = None) -> list[Reason]:
     """With `who`, it says why that combatant is, or is not, next."""
     if pause.question is None:
         return [Reason("nobody is next: the fight is over")]
     if who and not who.present:
         left = next(
-            (each for each in history.events_newest_first() if isinstance(each, e.Leave) and each.who == who.name), None
+            (each for each in past.events_newest_first() if isinstance(each, e.Leave) and each.who == who.name), None
         )
         return [Reason(f"{who.name} is no longer in the fight", left.rule if left else None)]
-    selection, is_current = find(history, pause)
+    selection, is_current = past.latest_selection()
     if selection is None or not is_current:
         start = (
             "nobody is next yet: the rules"
@@ -44,10 +41,10 @@ def why_next(history: History, pause: Pause, who: Combatant | None, find: FindSe
         text = f"{start} need an answer from {pause.question.actor_name}"
         return [
             citing(text, pause.fight.rule),
-            *(_explain_selection(history, selection, "went last") if selection else ()),
+            *(_explain_selection(past, selection, "went last") if selection else ()),
         ]
-    reasons = list(_explain_selection(history, selection, "is next", who))
-    since: Iterable[e.Event] = takewhile(lambda event: not is_selection(event), history.events_newest_first())
+    reasons = list(_explain_selection(past, selection, "is next", who))
+    since: Iterable[e.Event] = takewhile(lambda event: not is_selection(event), past.events_newest_first())
     if is_optional_turn(pause.question):
         since = selection.events
         reasons.append(Reason(f"the turn is optional, and starts only if {pause.question.actor_name} acts", None, 1))
@@ -58,9 +55,7 @@ def why_next(history: History, pause: Pause, who: Combatant | None, find: FindSe
     return reasons
 
 
-def _explain_selection(
-    history: History, selection: Selection, verb: str, asked: Combatant | None = None
-) -> Iterator[Reason]:
+def _explain_selection(past: Past, selection: Selection, verb: str, asked: Combatant | None = None) -> Iterator[Reason]:
     fight, block = selection.before, selection.block
     given_turns = fight.given_turns  # as they are before `next_queued` takes one
     if queued := next_queued(fight):
@@ -69,7 +64,7 @@ def _explain_selection(
             start = f"{asked.name} must wait: {start}"
         if queued[0] == GIVEN:
             yield _given(fight, given_turns[-len(fight.given_turns) - 1], start)
-            yield from () if block else _draws_and_answers(history, selection)
+            yield from () if block else _draws_and_answers(past, selection)
         else:
             assert block
             key = next(each for each in block.keys if isinstance(each, m.Together))
@@ -126,9 +121,9 @@ def _given(fight: Fight, turn: GivenTurn, start: str) -> Reason:
     return Reason(f"{start}, having been given a turn{next(words, '')}", turn.rule)
 
 
-def _draws_and_answers(history: History, selection: Selection) -> Iterator[Reason]:
+def _draws_and_answers(past: Past, selection: Selection) -> Iterator[Reason]:
     """Where the flow itself hands out turns, what was drawn or chosen since the turn before is the order."""
-    events = history.events_newest_first()
+    events = past.events_newest_first()
     if any(map(is_selection, selection.events)):
         events = dropwhile(lambda event: not is_selection(event), events)
     for event in reversed([*takewhile(lambda event: not isinstance(event, e.TurnEnd | e.ScopeStart), events)]):

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from turnwright.combat.history import History
 from turnwright.combat.views import read_only
 from turnwright.combat.why.commands import why_command
 from turnwright.combat.why.explanation import Explanation
-from turnwright.combat.why.next_turn import FindSelection, why_next
-from turnwright.combat.why.selections import latest_selection
+from turnwright.combat.why.next_turn import why_next
+from turnwright.combat.why.selections import Past
 from turnwright.combat.why.values import why_value
 from turnwright.combat.why.waiting import why_waiting
 from turnwright.engine.commands.words import Words
@@ -32,15 +31,15 @@ def subject_of(question: str, actions: Iterable[str]) -> str | None:
     return asked[1] if asked else None
 
 
-def explain(history: History, pause: Pause, question: str, find: FindSelection = latest_selection) -> Explanation:
+def explain(past: Past, pause: Pause, question: str) -> Explanation:
     with read_only(pause.fight):
         if not _named(pause.fight, question):
             question = subject_of(question, pause.fight.program.ruleset.actions) or question.rstrip("? ")
         if fold(question) in ("", "next"):
-            return Explanation("next", tuple(why_next(history, pause, None, find)))
+            return Explanation("next", tuple(why_next(past, pause)))
         if who := _named(pause.fight, question):
-            return Explanation(question, tuple(why_next(history, pause, who, find)))
-        reasons = why_waiting(pause.fight, question) or why_value(history, pause.fight, question)
+            return Explanation(question, tuple(why_next(past, pause, who)))
+        reasons = why_waiting(pause.fight, question) or why_value(past, pause.fight, question)
         return Explanation(question, tuple(reasons or why_command(pause, question)))
 
 

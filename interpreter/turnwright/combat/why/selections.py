@@ -1,8 +1,10 @@
 """Finding the latest pick of who goes next, and playing it again on a copy."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 from turnwright import events as e
 from turnwright.combat.history import History
@@ -25,6 +27,13 @@ class Selection:
     after: Fight
     events: list[e.Event]
     awaits_roll: bool = False
+
+
+class Past(NamedTuple):
+    """What an explanation may know of a fight's history."""
+
+    events_newest_first: Callable[[], Iterator[e.Event]]
+    latest_selection: Callable[[], tuple[Selection | None, bool]]
 
 
 def is_selection(event: e.Event) -> bool:

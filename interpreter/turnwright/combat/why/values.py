@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from turnwright import events as e
-from turnwright.combat.history import History
 from turnwright.combat.why.breakdown import breakdown
 from turnwright.combat.why.explanation import Reason, citing, possessive, show_briefly, value_line
+from turnwright.combat.why.selections import Past
 from turnwright.engine.commands.words import Words
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import Combatant, Side
@@ -26,7 +26,7 @@ _CAUSES = {
 Holder = Combatant | Side | Fight
 
 
-def why_value(history: History, fight: Fight, question: str) -> list[Reason]:
+def why_value(past: Past, fight: Fight, question: str) -> list[Reason]:
     """Answers `[WHO] NAME`. Nothing, if the question is not of that form."""
     ruleset, words = fight.program.ruleset, Words(Located(question))
     holders: dict[str, Holder] = {"fight": fight, **fight.groups_by_name, **fight.sides_by_name, **fight.by_name}
@@ -49,7 +49,7 @@ def why_value(history: History, fight: Fight, question: str) -> list[Reason]:
     if field and not formula:
         value = getattr(holder, fight.program.layout.field(field))
         found.append(citing(value_line(fight, holder, field.name, value), field.span))
-    return [*found, *(_changes(history, field, holder) if field else ())]
+    return [*found, *(_changes(past, field, holder) if field else ())]
 
 
 def _holder(fight: Fight, named: Holder | None, level: str) -> Holder | None:
@@ -73,13 +73,11 @@ def _derived(fight: Fight, formula: Formula, holder: Holder) -> Iterator[Reason]
         yield from breakdown(fight, formula.body, bindings, 1, formula)
 
 
-def _changes(history: History, field: Field, holder: Holder) -> Iterator[Reason]:
+def _changes(past: Past, field: Field, holder: Holder) -> Iterator[Reason]:
     """The latest changes to a stored value, newest first. A hidden one's are not logged."""
     subject = None if isinstance(holder, Fight) else holder.name, field.name
     changes = (
-        each
-        for each in history.events_newest_first()
-        if isinstance(each, e.Change) and (each.who, each.field) == subject
+        each for each in past.events_newest_first() if isinstance(each, e.Change) and (each.who, each.field) == subject
     )
     latest = list(islice(changes, _MOST_CHANGES))
     for place, event in enumerate(latest):

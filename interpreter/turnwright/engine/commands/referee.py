@@ -23,7 +23,7 @@ from turnwright.engine.commands.rulings.falling import default_pool
 from turnwright.engine.commands.rulings.reading import Ruling
 from turnwright.engine.commands.words import Words
 from turnwright.engine.runtime.announce import announce, note
-from turnwright.engine.runtime.secrets import is_secret
+from turnwright.engine.runtime.secrets import secret_fields
 from turnwright.engine.state.errors import CommandError, RuleError, locate_errors
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.setup import Located
@@ -62,12 +62,13 @@ def _tidied(command: Located[str]) -> str:
 def _who_know(f: Fight, command: Located[str]) -> list[str] | None:
     """A command that names or implies a secret, or an effect that writes one, is the referee's alone."""
     _, verb, *words = [fold(word) for word in re.findall(r"\w+", command.value)]
-    if verb == "cancel" and any(is_secret(f, use) for use in f.waiting):
+    actions = [each for each in f.program.ruleset.actions.values() if each.known_to]
+    if verb == "cancel" and actions:
         return []
     if verb in ("damage", "heal", "revive") and not f.program.ruleset.fields.keys() & words[-1:]:
         words += [pool.key] if (pool := default_pool(f.program.ruleset)) else []
     secrets = (*f.program.secrets.values(), *(each for each in f.program.ruleset.statuses.values() if each.known_to))
-    keys = {"secret", *(each.key for each in secrets), *(key for own in f.secret_stats.values() for key in own)}
+    keys = {"secret", *(each.key for each in (*secrets, *actions, *secret_fields(f, "combatant")))}
     return [] if keys.intersection(words) else None
 
 

@@ -1,6 +1,6 @@
 """Who may know a value, an action or an event. The referee always may."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import ActionUse, Combatant
@@ -28,7 +28,7 @@ def who_know_value(f: Fight, field: Field | None, holder: object) -> list[str] |
         return None
     if field.known_to:
         return audience(f, holder, field.known_to) if _is_kept(f, field, holder) else None
-    is_kept = isinstance(holder, Combatant) and field.key in f.secret_stats.get(holder.name, ())
+    is_kept = isinstance(holder, Combatant) and _gives_away(f, field.key, f.secret_stats.get(holder.name))
     return audience(f, holder, "side") if is_kept else None
 
 
@@ -39,7 +39,7 @@ def who_know_action(f: Fight, use: ActionUse) -> list[str] | None:
 def who_know_outcome(f: Fight, maker: Combatant | None, pile: str | None = None) -> list[str] | None:
     """Of a roll, a draw, an answer or a note. It is secret if it goes into a secret, or is part of one."""
     source = f.program.ruleset.fields.get(fold(pile)) if pile else None
-    is_own_secret = maker and {source and source.key, f.starting} & {*f.secret_stats.get(maker.name, ())}
+    is_own_secret = maker and _gives_away(f, source.key if source else f.starting, f.secret_stats.get(maker.name))
     if known_to := f.secrecy or (source and source.known_to) or (is_own_secret and "side"):
         return audience(f, maker, known_to)
     return who_know_action(f, f.under_way[-1]) if len(f.under_way) > f.interrupted_actions else None
@@ -49,7 +49,13 @@ def secret_fields(f: Fight, level: Level) -> list[Field]:
     """Those that may be a secret for some holder of this level. Hidden ones are in no event or state anyway."""
     kept = {key for own in f.secret_stats.values() for key in own}
     fields = f.program.ruleset.fields.values() if kept else f.program.secrets.values()
-    return [each for each in fields if each.level == level and not each.hidden and (each.known_to or each.key in kept)]
+    shown = (each for each in fields if each.level == level and not each.hidden)
+    return [each for each in shown if each.known_to or _gives_away(f, each.key, kept)]
+
+
+def _gives_away(f: Fight, key: str, kept: Collection[str] | None) -> bool:
+    """Whether a value is among those that an encounter keeps secret, or starts from one."""
+    return bool(kept and f.program.starting_order.made_from.get(key, frozenset()).intersection(kept))
 
 
 def secrets_of(f: Fight, combatants: Iterable[Combatant]) -> Secrets | None:

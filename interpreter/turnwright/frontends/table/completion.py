@@ -9,6 +9,7 @@ from turnwright import REFEREE_COMMANDS, Combat, CombatantState, quoted
 from turnwright.combat.short_names import waiting_names
 from turnwright.frontends.table.commands import PLAY_COMMANDS, PREFIX, as_typed, play_command
 from turnwright.rendering.board import choice_groups
+from turnwright.rendering.reference.contents import topics
 from turnwright_dsl.referee import REFEREE
 from turnwright_dsl.spelling import fold
 
@@ -56,7 +57,7 @@ def _first_phrases(combat: Combat, *, prefixed: bool) -> Iterator[Phrase]:
         "auto": lambda: [Phrase("turn", "until someone else must answer")],
         "next": lambda: _commands(combat),
         "why": lambda: _questions(combat),
-        "help": lambda: map(Phrase, [*combat.rules.actions, REFEREE]),
+        "help": lambda: map(Phrase, [*topics(combat.rules.checked), REFEREE]),
         "show": lambda: (Phrase(who.name, who.side) for who in combat.state.combatants),
     }
     for word, (_, meaning) in PLAY_COMMANDS.items():

@@ -2,6 +2,7 @@
 
 import os.path
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -29,10 +30,17 @@ def open_save(combat: Combat, path: Path, target: Path | None) -> OpenedFight:
 
 
 def open_encounter(
-    encounter: Encounter, name: str, target: Path | None, *, seed: int | None, real_dice: bool, new: bool
+    encounter: Encounter,
+    name: str,
+    target: Path | None,
+    *,
+    seed: int | None,
+    real_dice: bool,
+    new: bool,
+    autopilot: Sequence[str] = (),
 ) -> OpenedFight:
     """Resume the latest fight that began from this encounter, or else start one in a file of its own."""
-    fresh, stem = encounter.start(seed, real_dice=real_dice), Path(name).stem
+    fresh, stem = encounter.start(seed, real_dice=real_dice, autopilot=autopilot), Path(name).stem
     is_seeded = seed is not None or encounter.file.seed is not None
 
     def is_wanted(saved: Combat) -> bool:

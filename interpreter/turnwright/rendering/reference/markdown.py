@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from turnwright.rendering.markdown import _code, _escaped
+from turnwright.rendering.markdown import code_span, escaped
 from turnwright.rendering.reference.document import Entry, Fact, Reference, pieces
 from turnwright_dsl.spelling import printable
 
@@ -30,7 +30,7 @@ def _facts(facts: Sequence[Fact], is_ranked: bool = False) -> Iterator[str]:
         marker = f"{number}. " if is_ranked else "- "
         label = f"**{_inline(fact.label)}**:" if fact.label else ""
         quote = [printable(line) for line in fact.quote.split("\n") if line]
-        words = _code(quote.pop()) if len(quote) == 1 else _inline(fact.words)
+        words = code_span(quote.pop()) if len(quote) == 1 else _inline(fact.words)
         yield marker + f"{label} {words}".strip()
         inner = [line for note in _notes(fact.notes) for line in note.split("\n")]
         if quote:
@@ -46,7 +46,7 @@ def _notes(notes: Sequence[str]) -> list[str]:
 
 
 def _inline(words: str) -> str:
-    written = (_code(piece) if is_code else re.sub(r"\S+", _word, piece) for piece, is_code in pieces(words))
+    written = (code_span(piece) if is_code else re.sub(r"\S+", _word, piece) for piece, is_code in pieces(words))
     text = ""
     for piece in written:
         # Two code spans that touched would be read as one longer fence.
@@ -55,4 +55,4 @@ def _inline(words: str) -> str:
 
 
 def _word(found: re.Match[str]) -> str:
-    return found[0] if _PROSE.fullmatch(found[0]) else _escaped(found[0])
+    return found[0] if _PROSE.fullmatch(found[0]) else escaped(found[0])
