@@ -198,7 +198,15 @@ def test_a_bad_cell_that_nobody_needs_stops_only_its_own_kind():
     combat.do("gm join Dragon hp=1000")
 
 
-@pytest.mark.parametrize("command", ["check .", "run fight.yaml --stop-after round=1"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "check .",
+        "run fight.yaml --stop-after round=1",
+        "play fight.yaml",
+        "simulate fight.yaml --stop-after round=1 --fights 2 --jobs 1 --against plain",
+    ],
+)
 def test_unused_columns_are_named_once(command):
     write({"monsters.csv": "name,CR,hp,Loot\nGoblin,1/4,7,coins\nOgre,2,59,club\n"})
     result = CliRunner().invoke(main, command.split())

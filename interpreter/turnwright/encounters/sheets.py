@@ -41,13 +41,13 @@ def sheet_rows(source: Source, stats: Collection[str], limits: Limits) -> Rows |
     tried = [
         (record, separator)
         for separator in (declared[1] if declared else _SEPARATORS)
-        for record in islice(filter(_has_content, _records(source, separator)), _ROWS_TO_HEADER)
+        for record in islice(_records(source, separator), _ROWS_TO_HEADER)
     ]
     best = max(tried, key=lambda pair: merit(pair[0]), default=None)
     if best is None or not merit(best[0])[0]:
         return None
     header, separator = best
-    records = [each for each in _records(source, separator) if each.number > header.number and _has_content(each)]
+    records = [each for each in _records(source, separator) if each.number > header.number]
     if sum(len(each.cells or ()) for each in records) > limits.yaml_nodes:
         raise TurnwrightError(limits.exceeded("yaml_nodes", "this sheet has too many cells", header.span))
     columns = _Columns(header, records, stats)
@@ -56,11 +56,8 @@ def sheet_rows(source: Source, stats: Collection[str], limits: Limits) -> Rows |
     return Rows([row for each in records if (row := columns.row(each))], separator)
 
 
-def _has_content(record: _Record) -> bool:
-    return record.cells is None or any(record.cells)
-
-
 def _records(source: Source, separator: str) -> Iterator[_Record]:
+    """Those that are not empty."""
     skipped = 1 if _DECLARED.match(source.text) else 0
     starts = [*source.line_starts[skipped:], len(source.text) + 1]
     # A strict reader refuses spaces after a closing quotation mark, but any other lets an open one swallow whole rows.
@@ -75,7 +72,8 @@ def _records(source: Source, separator: str) -> Iterator[_Record]:
             return
         except csv.Error:
             cells = None
-        yield _Record(number, Span(source, starts[first], starts[reader.line_num] - 1), cells)
+        if cells is None or any(cells):
+            yield _Record(number, Span(source, starts[first], starts[reader.line_num] - 1), cells)
 
 
 def _located(record: _Record) -> list[Located[str]]:

@@ -29,6 +29,9 @@ def check_destination(given: Encounter, path: Path) -> None:
         raise _unwritable(f"`{path}` exists, and a playtest did not write it", "choose another name")
     if given.rules.checked.layer.path is None:
         raise _unwritable("these rules are in no file that could be extended", "add `found.text` to their own text")
+    if crowd := next((each.crowd for each in given.file.combatants if each.crowd and not each.side), None):
+        message = f"each {crowd.name} is a side with its own tactics, which a `count` of dice cannot say"
+        raise _unwritable(message, "give them a `side`")
 
 
 def _unwritable(message: str, advice: str | None = None) -> TurnwrightError:

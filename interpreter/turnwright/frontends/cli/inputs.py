@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import turnwright
-from turnwright import Diagnostic, TurnwrightError, bundled
+from turnwright import TurnwrightError, bundled
 from turnwright.files import ENCOUNTER_SUFFIXES, SAVE_SUFFIX
-from turnwright.frontends.cli.terminal import print_diagnostics
 from turnwright_dsl.files import SUFFIX
 from turnwright_dsl.spelling import fold
 
@@ -56,16 +55,10 @@ def _files_under(top: str, suffixes: tuple[str, ...]) -> Iterator[Path]:
 
 
 def load_with_flags(
-    name: str,
-    rules: str | None,
-    options: Mapping[str, object],
-    stop_after: tuple[str, int] | None,
-    shown: Sequence[Diagnostic] = (),
+    name: str, rules: str | None, options: Mapping[str, object], stop_after: tuple[str, int] | None
 ) -> "turnwright.Encounter":
-    """The encounter as `--rules`, `--set` and `--stop-after` change it. Its warnings are printed, unless `shown`."""
+    """The encounter as `--rules`, `--set` and `--stop-after` change it."""
     encounter = turnwright.load_encounter(name, options, rules=rules)
-    messages = {each.message for each in shown}
-    print_diagnostics([each for each in encounter.warnings if each.message not in messages], err=True)
     return encounter.stopping_after(*stop_after) if stop_after else encounter
 
 

@@ -37,6 +37,7 @@ def command(
         _print(saved.events, output_format)
         return
     encounter = load_with_flags(name, rules, options, stop_after)
+    print_diagnostics(encounter.warnings, err=True)
     events: list[Event] = []
     warnings: list[Diagnostic] = []
     try:

@@ -22,6 +22,7 @@ from turnwright.files import ENCOUNTER_SUFFIXES
 from turnwright.frontends.cli.inputs import load_with_flags
 from turnwright.frontends.cli.long_work import INTERRUPTED, open_executor, print_report, progress_display, work_options
 from turnwright.frontends.cli.options import encounter_options, fights_option, format_option, option_values
+from turnwright.frontends.cli.terminal import print_diagnostics
 from turnwright.frontends.shell import command_line
 from turnwright.simulation.reports.labels import labelled
 from turnwright.simulation.results import Result
@@ -46,7 +47,11 @@ class _EncounterArguments:
     stop_after: tuple[str, int] | None
 
     def load(self, shown: Sequence[Diagnostic] = ()) -> Encounter:
-        return load_with_flags(self.encounter, self.rules, self.options, self.stop_after, shown)
+        """Prints its warnings, apart from those that were `shown` already."""
+        encounter = load_with_flags(self.encounter, self.rules, self.options, self.stop_after)
+        messages = {each.message for each in shown}
+        print_diagnostics((each for each in encounter.warnings if each.message not in messages), err=True)
+        return encounter
 
     def changed(self, changes: Sequence[str]) -> "_EncounterArguments":
         encounters, rules, settings = [], [], []
