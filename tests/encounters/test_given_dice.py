@@ -179,7 +179,6 @@ each round while round <= doom { turns main { turn normal once } }
         ("sides: {heros: {momentum: 3}}", "unknown-name", "heros"),
         ("sides: {heroes: {doom: 3}}", "unknown-name", "doom"),
         ("sides: {heroes: {momentum: 6}}", "bad-value", "6"),
-        ("sides: {heroes: {tempo: 1}}", "bad-value", "tempo"),
         ("sides: {heroes: 3}", "wrong-kind", "3"),
         ("fight: {doom: lots}", "bad-value", "lots"),
     ],
@@ -208,3 +207,22 @@ def test_a_written_encounter_means_the_same(text):
     assert load(written_encounter(encounter.file, RULES.checked, "any")).start(0).fingerprint == (
         encounter.start(0).fingerprint
     )
+
+
+@pytest.mark.parametrize(
+    ("level", "given", "held"),
+    [
+        ("side", "sides: {Ann: {tempo: 4}}", lambda state: state.sides["Ann"]),
+        ("group", "groups: {Ann: {tempo: 4}}", lambda state: state.groups["Ann"]),
+        ("fight", "fight: {tempo: 4}", lambda state: state.fight),
+    ],
+)
+def test_a_given_shared_value_outlasts_its_first_reset(level, given, held):
+    rules = parse_rules(
+        f'language 1\nruleset "Tempo"\npool tempo per {level}, starts 1, resets when round starts\n'
+        "each round { turns main { turn normal once } }"
+    )
+    combat = parse_encounter(f"{given}\ncombatants: [{{name: Ann}}]", rules=rules).start(1)
+    assert held(combat.state) == {"tempo": 4}
+    combat.do("end")
+    assert held(combat.state) == {"tempo": 1}

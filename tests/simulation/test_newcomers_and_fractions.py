@@ -106,3 +106,12 @@ def test_a_starting_value_still_counts_for_someone_summoned():
 def test_the_tactics_of_the_summoned_are_named_too():
     text = ONE_ROUND + 'when my turn starts and name = "Ann" { summon Imp }\ntactics default { }'
     assert simulate(encounter(text), 2, jobs=1, tactics="random").tactics["Imp"] == "default"
+
+
+def test_a_side_that_a_script_starts_has_its_wins():
+    text = """rules: d20-initiative
+combatants:
+  - {name: Ann, stats: {initiative: 9}, script: [[gm side Ann rebels, gm leave Ben]]}
+  - {name: Ben, stats: {initiative: 1}}
+"""
+    assert simulate(parse_encounter(text), 5, seed=1, jobs=1).wins["rebels"] == 5

@@ -18,9 +18,9 @@ from turnwright.engine.state.errors import CommandError, FightOver, locate_error
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.setup import FIGHT, Located
 from turnwright_dsl.diagnostics import Diagnostic, Related, TurnwrightError
-from turnwright_dsl.model.rules import Action, Field, Hook
+from turnwright_dsl.model.rules import Action, Field
 from turnwright_dsl.model.ruleset import Ruleset
-from turnwright_dsl.model.steps import Reset, Step, Summon
+from turnwright_dsl.model.steps import Summon
 from turnwright_dsl.model.types import Sort
 from turnwright_dsl.referee import is_ruling
 from turnwright_dsl.spelling import fold, listing, suggestion
@@ -129,23 +129,7 @@ def _bad_shared_stats(ruleset: Ruleset, file: EncounterFile) -> Iterator[Diagnos
         if fold(holder.value) not in known[level]:
             message = f"this encounter has no {level} called `{holder.value}`"
             yield Diagnostic("unknown-name", message, holder.span, suggestion(holder.value, holders[level]))
-        if faults := _mistakes_from(partial(stat_named, ruleset, name, level)):
-            yield from faults
-        elif hook := _early_reset(ruleset, field := ruleset.fields[fold(name.value)]):
-            message = f"`{field.name}` would be reset before anyone could use this value"
-            advice = "leave it out, and use `gm set` once the fight has begun"
-            yield Diagnostic("bad-value", message, name.span, advice, (Related(hook.span, "it resets here"),))
-
-
-def _early_reset(ruleset: Ruleset, field: Field) -> Hook | None:
-    """Only a combatant's given value outlasts its first reset."""
-    for hook in ruleset.hooks:
-        is_sure = hook.event.edge == "starts" and hook.condition is None and hook.holder is None
-        if is_sure and any(
-            isinstance(each, Reset) and each.field is field for step in hook.steps for each in descendants(step, Step)
-        ):
-            return hook
-    return None
+        yield from _mistakes_from(partial(stat_named, ruleset, name, level))
 
 
 def _hidden_stats(ruleset: Ruleset, file: EncounterFile) -> Iterator[Diagnostic]:

@@ -31,6 +31,8 @@ def summarise(variant: Variant, tally: Tally, *, seed: int, first_seed: int, int
     # The last of a rolled `count` may first turn up late, and is still shown in the encounter's order.
     places = {each.name.value: place for place, each in enumerate(encounter.file.combatants)}
     counts = dict(sorted(tally.counts.items(), key=lambda pair: places.get(pair[0][0], len(places))))
+    # A script's `gm side` can start a side in which nobody was counted.
+    winners = [side for kind, side in outcomes if kind == WIN]
     return Summary(
         title=encounter.file.title or encounter.file.source.name,
         rules=ruleset.title,
@@ -39,7 +41,7 @@ def summarise(variant: Variant, tally: Tally, *, seed: int, first_seed: int, int
         first_seed=first_seed,
         fights=fights,
         interrupted=interrupted,
-        wins={side: outcomes[WIN, side] for _, side in counts},
+        wins={side: outcomes[WIN, side] for side in [*(side for _, side in counts), *winners]},
         draws=outcomes[DRAW, ""] + outcomes[STOPPED, ""],
         stopped=outcomes[STOPPED, ""],
         cut_off=outcomes[CUT_OFF, ""],

@@ -153,3 +153,10 @@ def test_the_end_can_be_undone(play, drill):
     said = play("duel", "gm leave Brom the Bold", "gm leave Ayla", "undo").stdout
     assert said.index("No winner") < said.index("The fight is over.") < said.index("Undid")
     assert Combat.load("duel.save.json").prompt is not None
+
+
+def test_the_autopilot_is_set_by_a_flag_and_kept_in_the_save(play, drill):
+    assert "Brom the Bold>" not in play("duel.yaml --auto foes", "end", "end").output
+    assert "gm auto" not in play("duel.yaml --auto foes", "undo").output.partition("Resuming")[2].partition("Undid")[2]
+    assert "gm auto gm" in play("duel.save.json --auto gm").output
+    assert "did you mean `foes`" in play("duel.yaml --new --auto foe", status=1).output

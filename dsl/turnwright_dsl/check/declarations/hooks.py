@@ -24,12 +24,12 @@ def check_hook(node: n.Hook, cx: Context) -> Hook:
 def check_reset(field: Field, resets: n.Resets, cx: Context) -> Hook:
     """`resets when my ...` resets the field of the event's owner, and any other event resets everyone's."""
     span = resets.span
-    keeps_given = resets.trigger.event.edge == "starts" and field.level == "combatant" and not field.hidden
+    keeps_given = resets.trigger.event.edge == "starts" and field.level not in ("action", "status") and not field.hidden
     field.keeps_given |= keeps_given
 
     def steps(inner: Context) -> s.Steps:
         if field.owner is None:
-            return (s.Reset(span, field, None),)
+            return (s.Reset(span, field, None, keeps_given),)
         if inner.me:
             return (s.Reset(span, field, holder(field, t.local(inner.me, span)), keeps_given),)
         # A newcomer may join a group that has died out, and must not find its old values.

@@ -236,9 +236,12 @@ def _add_entrants(f: Fight, lineup: Lineup, fights: list[Fight]) -> tuple[list[C
         f.rule, f.starting = field.span, field.key
         for index, holder in enumerate(holders[field.level]):
             given = givens[index] if field.level == "combatant" else None
-            if shared and (given := shared.get(fold(holder_name(holder)))) and field.bounds:
-                bounded.append((holder, field, given))
-                f.given_values[holder, field.key] = None
+            if shared and (given := shared.get(fold(holder_name(holder)))):
+                if mark := f.program.layout.given(field):
+                    setattr(holder, mark, True)
+                if field.bounds:
+                    bounded.append((holder, field, given))
+                    f.given_values[holder, field.key] = None
             try:
                 value = read_value(f, field, holder, given) if given else start(f, holder) if start else None
             except CommandError as error:

@@ -8,7 +8,7 @@ from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.rules import Action, Cost
 from turnwright_dsl.model.steps import Pay
 
-_HOLDERS = {"combatant": "me", "group": "me.group", "side": "me.side", "fight": "f"}
+HOLDERS = {"combatant": "me", "group": "me.group", "side": "me.side", "fight": "f"}
 
 
 def emit_counter_updates(u: Unit, sort: str, names: tuple[str, ...], amount: object) -> Block:
@@ -17,7 +17,7 @@ def emit_counter_updates(u: Unit, sort: str, names: tuple[str, ...], amount: obj
     body: Block = []
     for counter in u.ruleset.counters:
         if counter.sort == sort and counter.name in names:
-            (count, as_of), who = u.layout.counter(counter), code.expr(_HOLDERS[counter.level])
+            (count, as_of), who = u.layout.counter(counter), code.expr(HOLDERS[counter.level])
             record = "turn_counts.add((WHO, NAME))" if counter.scope == "turn" else "record_write(WHO, NAME)"
             recording = u.emit_if_together(f"f.together.{record}", WHO=who, NAME=str(count))
             if counter.scope == "fight":

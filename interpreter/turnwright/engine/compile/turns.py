@@ -283,7 +283,8 @@ def turn_actions(u: Unit) -> tuple[str, ...]:
 
 
 def _emit_ending(u: Unit, block: m.Turns) -> Block:
-    body = [line for field in u.ruleset.fields.values() for line in u.emit_clear_given(ME, field)]
+    holders = {field: u.code.expr(payments.HOLDERS[field.level]) for field in u.ruleset.fields.values()}
+    body = [line for field, holder in holders.items() for line in u.emit_clear_given(holder, field)]
     body += u.emit_announce(announce.turn_ended, ME, rule=block.span)
     return body + _emit_by_turn_name(u, lambda names: emit_event(u, events_of("turn", names, "ends"), ME))
 

@@ -45,7 +45,7 @@ class Layout:
             self._add(field.level, field.key, None)
         for field in ruleset.fields.values():
             if field.keeps_given:
-                self._add("combatant", f"given {field.key}", False)
+                self._add(field.level, f"given {field.key}", False)
             if field.known_to:
                 self._add(field.level, f"revealed {field.key}", False)
         for status in ruleset.statuses.values():
@@ -94,7 +94,7 @@ class Layout:
 
     def given(self, field: Field) -> Identifier | None:
         """The slot that says whether it still has a given value, which its first reset leaves alone."""
-        return self.slot("combatant", f"given {field.key}") if field.keeps_given else None
+        return self.slot(field.level, f"given {field.key}") if field.keeps_given else None
 
     def revealed(self, field: Field) -> Identifier:
         """The slot that says whether a secret has been revealed since it was last written."""

@@ -9,7 +9,7 @@ from turnwright import Playtest, SimulationInterrupted, playtest
 from turnwright.frontends.cli.inputs import load_with_flags
 from turnwright.frontends.cli.long_work import INTERRUPTED, open_executor, print_report, progress_display, work_options
 from turnwright.frontends.cli.options import encounter_options, fights_option, format_option
-from turnwright.frontends.cli.terminal import print_line
+from turnwright.frontends.cli.terminal import print_diagnostics, print_line
 from turnwright.playtesting.saving import check_destination
 from turnwright.simulation.adapting.trials import USUAL_FIGHTS
 from turnwright_dsl.spelling import in_words
@@ -43,6 +43,7 @@ def command(
     Ctrl-C reports what has been found so far.
     """
     given = load_with_flags(encounter, rules, options, stop_after)
+    print_diagnostics(given.warnings, err=True)
     if write:
         check_destination(given, write)
     with ExitStack() as stack:
