@@ -74,8 +74,8 @@ def read_source(path: Path, limits: Limits, name: str | None = None, wanted_at: 
         given = (view.texts[realpath(path)] or "").encode(errors="surrogatepass") if is_overlaid(path) else None
         if (path.stat().st_size if given is None else len(given)) > limits.file_size:
             raise TurnwrightError(limits.exceeded("file_size", f"`{name}` has too many bytes", start))
-        content = path.read_bytes() if given is None else given
-        return Source(name, TextIOWrapper(BytesIO(content), "utf-8-sig").read())
+        text = path.read_text("utf-8-sig") if given is None else TextIOWrapper(BytesIO(given), "utf-8-sig").read()
+        return Source(name, text)
     except UnicodeDecodeError as error:
         # Blank lines give the message its line number without showing what the file holds.
         blank = Source(name, "\n" * error.object.count(b"\n", 0, error.start))

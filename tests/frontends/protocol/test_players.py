@@ -63,8 +63,8 @@ def test_a_player_is_never_sent_a_secret(client):
     assert "75" in json.dumps(client.call("combat.events", combat=1))
     for viewer in ("Ayla", None):
         told = [
-            client.call("combat.view", combat=1, viewer=viewer, format="json"),
-            client.call("combat.events", combat=1, viewer=viewer, format="json"),
+            client.call("combat.view", combat=1, viewer=viewer, format="text"),
+            client.call("combat.events", combat=1, viewer=viewer, format="text"),
             client.call("combat.forecast", combat=1, viewer=viewer),
             client.call("combat.why", combat=1, viewer=viewer, question="Ogre hp"),
         ]

@@ -1,21 +1,36 @@
-"""Starting the workbench as a user would, and working its page."""
+"""Starting the server as a user would, with a stand-in for the built page, and calling its engine."""
 
+import json
 import re
-import shutil
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-COMMAND = [sys.executable, "-c", "from turnwright.frontends.cli import main; main()", "web", "--no-browser"]
+from websockets.sync.client import connect
+
+_START = """
+import pathlib, sys
+from turnwright.frontends.cli import main
+from turnwright.frontends.web import server
+server.page_folder = lambda page=pathlib.Path(sys.argv.pop()): page
+main()
+"""
+
+
+def _started(page, folder, port):
+    Path(page, "index.html").write_text("<title>Turnwright</title>")
+    command = [sys.executable, "-c", _START, "web", "--no-browser", "--port", str(port), str(folder), page]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
 @contextmanager
 def workbench(folder, port=0):
     """The address of a server on `folder`, which must stop on Ctrl+C, having complained of nothing."""
-    command = [*COMMAND, "--port", str(port), str(folder)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+    with TemporaryDirectory() as page, _started(page, folder, port) as server:
         try:
             address = re.search(r"http://\S+", server.stdout.readline())
             assert address, server.stderr.read()
@@ -30,41 +45,34 @@ def workbench(folder, port=0):
     assert (server.returncode, complaints) == (0, "")
 
 
-def own_files(folder):
-    return sorted(path for path in folder.iterdir() if path.suffix != ".py")
+@contextmanager
+def open_tab(address):
+    with connect(address.replace("http:", "ws:") + "engine", proxy=None, max_size=None) as socket:
+        yield Tab(socket)
 
 
-def launch(playwright):
-    return playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+class Tab:
+    def __init__(self, socket):
+        self.socket, self._ids, self._received = socket, count(1), []
 
+    def send(self, method, **params):
+        request = {"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": params}
+        self.socket.send(json.dumps(request, indent=1))
+        return request["id"]
 
-def editor(page, name="Rules"):
-    return page.locator(f".editor[aria-label={name}]")
+    def cancel(self, request):
+        self.socket.send(json.dumps({"jsonrpc": "2.0", "method": "cancel", "params": {"id": request}}))
 
+    def wait_for(self, is_wanted):
+        while not (found := [each for each in self._received if is_wanted(each)]):
+            self._received.append(json.loads(self.socket.recv(timeout=120)))
+        self._received.remove(found[0])
+        return found[0]
 
-# The editor draws only the lines in sight, so its text is reached through CodeMirror's own view.
-VIEW = "getElement(frame.querySelector('.nicegui-codemirror')).editor"
+    def response(self, request):
+        return self.wait_for(lambda message: message.get("id", "none") == request)
 
-
-def text_in(page, name="Rules"):
-    editor(page, name).locator(".cm-content").wait_for(state="attached")
-    return editor(page, name).evaluate(f"(frame) => {VIEW}.state.doc.toString()")
-
-
-def select(page, old, name="Rules"):
-    page.get_by_role("tab", name=name).click()
-    editor(page, name).locator(".cm-content").wait_for()
-    editor(page, name).evaluate(
-        f"""(frame, old) => {{
-          const view = {VIEW}, anchor = view.state.doc.toString().indexOf(old);
-          if (anchor < 0) throw new Error(`not in the editor: ${{old}}`);
-          view.dispatch({{ selection: {{ anchor, head: anchor + old.length }}, scrollIntoView: true }});
-          view.focus();
-        }}""",
-        old,
-    )
-
-
-def replace(page, old, new, name="Rules"):
-    select(page, old, name)
-    page.keyboard.insert_text(new)
+    def call(self, method, **params):
+        response = self.response(self.send(method, **params))
+        assert "result" in response, response
+        return response["result"]

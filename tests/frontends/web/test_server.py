@@ -9,8 +9,7 @@ from click.testing import CliRunner
 from turnwright.frontends.cli import main
 from turnwright.frontends.web import server
 
-SOCKET = "/_nicegui_ws/socket.io/?EIO=4&transport=websocket"
-POLLING = "/_nicegui_ws/socket.io/?EIO=4&transport=polling"
+SOCKET = "/engine"
 UPGRADE = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -32,12 +31,12 @@ def get(address, path, **headers):
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1:{port}", "localhost:{port}"])
-@pytest.mark.parametrize(("path", "status"), [("/", 200), (POLLING, 200), (SOCKET, 101)])
+@pytest.mark.parametrize(("path", "status"), [("/", 200), (SOCKET, 101)])
 def test_its_own_page_is_answered(address, host, path, status):
     assert get(address, path, Host=host, Origin=f"http://{host}").status == status
 
 
-@pytest.mark.parametrize("path", ["/", POLLING, SOCKET])
+@pytest.mark.parametrize("path", ["/", SOCKET])
 @pytest.mark.parametrize(
     "headers",
     [
@@ -60,9 +59,9 @@ def test_the_page_may_not_be_framed_or_call_out(address):
     assert "frame-ancestors 'none'" in policy
 
 
-@pytest.mark.parametrize("path", ["/duel.rules", "/docs", "/openapi.json"])
-def test_nothing_but_the_page_is_served(address, path, folder):
-    (folder / "duel.rules").write_text("language 1")
+@pytest.mark.parametrize("path", ["/duel.rules", "/../campaign/duel.rules", "/engine/"])
+def test_nothing_but_the_page_is_served(address, path, served):
+    (served[0] / "duel.rules").write_text("language 1")
     assert get(address, path).status == 404
 
 
@@ -83,7 +82,7 @@ def test_a_port_that_is_asked_for_and_taken_is_an_error(tmp_path):
 
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
     monkeypatch.delitem(sys.modules, "turnwright.frontends.web.server")
-    monkeypatch.setitem(sys.modules, "nicegui", None)
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
     result = CliRunner().invoke(main, ["web"])
     assert result.exit_code == 1
     assert '".[web]"' in result.stderr

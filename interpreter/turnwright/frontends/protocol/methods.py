@@ -61,8 +61,7 @@ class Methods:
             # With no open combat to refuse it, a bad command or stat is a fault of the encounter.
             if isinstance(error, CommandError) and "combat" in given:
                 code = ErrorCode.REFUSED
-            data = {"diagnostics": _to_json(error.diagnostics), "text": str(error)}
-            raise RpcError(code, error.diagnostics[0].message, data) from None
+            raise RpcError.from_mistakes(code, error) from None
 
     def finish(self) -> list[Diagnostic]:
         """Close every autosave, once the client has gone. Returns why any could not be."""
@@ -145,8 +144,8 @@ class _Encounters(Subject):
     def compare(self, other: Json, **params: Any) -> Json:
         first = _take_source(params)
         options = {"options": first.get("options", {}) | other.get("options", {})}
-        both = self._session.encounter(**first), self._session.encounter(**first | other | options)
-        return turnwright.compare(*both, **params, **Progress(self._session.notify).callbacks).to_json()
+        base, changed = self._session.encounter(**first), self._session.encounter(**first | other | options)
+        return turnwright.compare(base, changed, **params, **Progress(self._session.notify).callbacks).to_json()
 
     def sweep(self, target: Json | None = None, **params: Any) -> Json:
         encounter = self._session.encounter(**_take_source(params))

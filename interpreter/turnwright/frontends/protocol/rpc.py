@@ -7,7 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from enum import IntEnum
-from typing import IO, Any
+from typing import IO, Any, Self
+
+from turnwright_dsl.diagnostics import TurnwrightError
 
 Json = dict[str, Any]
 # Takes a method's name and its params, and returns its result or raises an `RpcError`.
@@ -34,6 +36,11 @@ class RpcError(Exception):
     def __init__(self, code: ErrorCode, message: str, data: Json | None = None) -> None:
         super().__init__(message)
         self.error = {"code": code, "message": message, **({"data": data} if data else {})}
+
+    @classmethod
+    def from_mistakes(cls, code: ErrorCode, error: TurnwrightError) -> Self:
+        data = {"diagnostics": [each.to_json() for each in error.diagnostics], "text": str(error)}
+        return cls(code, error.diagnostics[0].message, data)
 
 
 def serve(lines: Iterable[bytes], output: IO[bytes], dispatch: Dispatch) -> None:

@@ -1,1 +1,1 @@
-"""The workbench: one local page on which to edit rules and watch the fight change."""
+"""The local server of `turnwright web`: the built page, and the engine behind a WebSocket."""

@@ -5,11 +5,10 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-_PAGE_PARTS = ("/_nicegui", "/favicon.ico")
-# NiceGUI starts from inline scripts, and Vue compiles its templates in the browser.
+# CodeMirror, the timeline's picture and the reports bring their own styles.
 _POLICY = (
-    "default-src 'self' data:; script-src 'self' 'unsafe-inline' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
-    "connect-src 'self' ws://{host}; form-action 'none'; frame-ancestors 'none'"
+    "default-src 'self' data: blob:; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "connect-src 'self' ws://{host}; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
 
@@ -30,14 +29,12 @@ class SameOriginOnly:
             refusal = PlainTextResponse("The workbench answers only its own page.", 403)
             await (WebSocketClose() if scope["type"] == "websocket" else refusal)(scope, receive, send)
             return
-        if scope["type"] == "http" and scope["path"] != "/" and not scope["path"].startswith(_PAGE_PARTS):
-            # NiceGUI would build a whole page to say so, and complain in the terminal.
-            await PlainTextResponse("The workbench has only one page.", 404)(scope, receive, send)
-            return
 
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["Content-Security-Policy"] = _POLICY.format(host=host)
+                # With `no-cache`, a browser never pairs an older release's page with this engine.
+                added = {"Content-Security-Policy": _POLICY.format(host=host), "Cache-Control": "no-cache"}
+                MutableHeaders(scope=message).update(added)
             await send(message)
 
         await self._app(scope, receive, send_with_policy)

@@ -1,106 +1,90 @@
-"""Running users' rules in other processes, which can be killed, so that the page stays alive whatever they do."""
+"""Starting, lending and stopping the worker processes."""
 
 import asyncio
-import gc
-import logging
+import json
+import sys
+from asyncio.subprocess import PIPE, Process
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Executor, Future
-from functools import partial
-from typing import Any, TypeVar
+from contextlib import suppress
 
-from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
+from turnwright.frontends.protocol.rpc import Json
+from turnwright.frontends.web import worker as wire
 
-from turnwright import TurnwrightError
-
-_Result = TypeVar("_Result")
-
-_TIMEOUT = 30  # seconds
-# Starting a process costs more than most jobs do, so an outdated job has this long to finish and free its own.
-_GRACE = 1.5
-_GC_THRESHOLD = 50_000
+_LONGEST_LINE = 2**30
+_KEPT_READY, _MOST_IDLE = 2, 4
+_SECONDS_TO_EXIT = 3
 
 
-def _with_rare_gc(job: Callable[[], _Result]) -> _Result:
-    """Checking makes many objects that stay alive, and the garbage collector would visit them over and over."""
-    gc.set_threshold(_GC_THRESHOLD)
-    return job()
-
-
-async def work(job: Callable[[], _Result], limiter: CapacityLimiter | None = None) -> _Result:
-    """Run a job in a worker process. Cancelling kills the process."""
-    try:
-        return await to_process.run_sync(_with_rare_gc, job, cancellable=True, limiter=limiter or CapacityLimiter(1))
-    except BrokenWorkerProcess:
-        raise TurnwrightError.of("lost-worker", "the process that was running the rules was stopped") from None
-
-
-async def work_with_timeout(job: Callable[[], _Result], timeout: float = _TIMEOUT) -> _Result:
-    """Run a job that should take a moment, and stop it if it does not."""
-    try:
-        return await asyncio.wait_for(work(job), timeout)
-    except TimeoutError:
-        message = f"the rules were still running after {timeout:g} seconds, and were stopped"
-        raise TurnwrightError.of("too-slow", message, None, "look for a rule that repeats a great many times") from None
-
-
-class _OutdatedError(Exception):
+class LostWorkerError(Exception):
     pass
 
 
-class RestartableTask:
-    """Repeats a task after each `restart`. Restarts that come while it runs cut it short, and count as one."""
+class Worker:
+    def __init__(self, process: Process) -> None:
+        assert process.stdin and process.stdout
+        self._process, self._input, self._output = process, process.stdin, process.stdout
 
-    def __init__(self, task: Callable[[], Awaitable[None]], on_failure: Callable[[TurnwrightError], None]) -> None:
-        self._task, self._on_failure = task, on_failure
-        self._restarted = asyncio.Event()
+    async def answer(self, message: str, on_notification: Callable[[Json], Awaitable[None]]) -> str:
+        """The response, which is empty if none is due."""
+        self._input.write(wire.REQUEST + message.replace("\n", " ").encode() + b"\n")
+        while (line := await self._output.readline()).endswith(b"\n"):
+            if line.startswith(wire.RESPONSE):
+                return line[1:-1].decode()
+            await on_notification(json.loads(line[1:]))
+        raise LostWorkerError
 
-    def restart(self) -> None:
-        self._restarted.set()
+    def ask_to_stop(self) -> None:
+        self._input.write(wire.CANCEL + b"\n")
 
-    async def follow(self) -> None:
-        while await self._restarted.wait():
-            self._restarted.clear()
-            try:
-                await self._task()
-            except _OutdatedError:
-                continue
-            except TurnwrightError as error:
-                self._on_failure(error)
-            except Exception:
-                # A fault of ours with one edit must not leave the page deaf to the next.
-                logging.getLogger(__name__).exception("The workbench could not follow an edit")
+    @property
+    def is_running(self) -> bool:
+        return self._process.returncode is None
 
-    async def work(self, job: Callable[[], _Result]) -> _Result:
-        """For the task's own use: a job's result, unless a restart comes first."""
-        running, restarted = asyncio.create_task(work_with_timeout(job)), asyncio.create_task(self._restarted.wait())
-        try:
-            await asyncio.wait([running, restarted], return_when=asyncio.FIRST_COMPLETED)
-            if not self._restarted.is_set():
-                return running.result()
-            await asyncio.gather(asyncio.wait_for(running, _GRACE), return_exceptions=True)
-            raise _OutdatedError
-        finally:
-            running.cancel()
-            restarted.cancel()
+    async def end(self, *, at_once: bool) -> None:
+        """A study's own processes go when it does."""
+        self._input.close()
+        if not at_once:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._process.wait(), _SECONDS_TO_EXIT)
+        with suppress(ProcessLookupError):
+            self._process.kill()
+        await self._process.wait()
 
 
-class KillableExecutor(Executor):
-    """Worker processes for a simulation that runs in a thread. Shutting it down kills those that are busy."""
+class Pool:
+    """Starting a process takes longer than most calls do, so a few stand ready."""
 
-    def __init__(self, jobs: int) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._limiter = CapacityLimiter(jobs)
-        self._futures: list[Future[Any]] = []
-        self._closed = False
+    def __init__(self) -> None:
+        self._idle: list[Worker] = []
+        self._everyone: set[Worker] = set()
 
-    def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
-        future = asyncio.run_coroutine_threadsafe(work(partial(fn, *args, **kwargs), self._limiter), self._loop)
-        self._futures.append(future)
-        if self._closed:
-            future.cancel()
-        return future
+    async def fill(self) -> None:
+        while len(self._idle) < _KEPT_READY:
+            self._idle.insert(0, await self._start())
 
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._closed = True
-        for future in list(self._futures):
-            future.cancel()
+    async def take(self) -> Worker:
+        """The one that was used last, which is the likeliest to have the rules compiled."""
+        while self._idle:
+            if (worker := self._idle.pop()).is_running:
+                return worker
+            await self.end(worker)
+        return await self._start()
+
+    async def give_back(self, worker: Worker) -> None:
+        self._idle.append(worker)
+        if len(self._idle) > _MOST_IDLE:
+            await self.end(self._idle.pop(0))
+
+    async def end(self, worker: Worker, *, at_once: bool = True) -> None:
+        await worker.end(at_once=at_once)
+        self._everyone.discard(worker)
+
+    async def close(self) -> None:
+        await asyncio.gather(*(self.end(each, at_once=each in self._idle) for each in self._everyone))
+
+    async def _start(self) -> Worker:
+        # Without -P, it would import a Python file that came with somebody's rules.
+        command = sys.executable, "-P", "-m", wire.__name__
+        worker = Worker(await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, limit=_LONGEST_LINE))
+        self._everyone.add(worker)
+        return worker

@@ -1,0 +1,68 @@
+"""The subject `folder`: listing, reading and writing the files on the disk."""
+
+import os
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from turnwright import Limits, TurnwrightError, read_file, write_file
+from turnwright.frontends.protocol.rpc import Json
+from turnwright.frontends.protocol.subjects import Subject
+from turnwright.frontends.workbench.paths import kind_of, own_path
+from turnwright_dsl.files import create_file
+
+_LARGEST_SAVE = 20_000_000
+_DEEPEST_LISTED = 2
+
+
+class Folder(Subject):
+    def list(self) -> Json:
+        found = []
+        for parent, folders, names in os.walk("."):
+            place = Path(parent)
+            folders[:] = [each for each in folders if len(place.parts) < _DEEPEST_LISTED and not each.startswith(".")]
+            for name in ((place / each).as_posix() for each in names if kind_of(each)):
+                with suppress(TurnwrightError):
+                    found += [name] if os.path.isfile(own_path(name)) else []
+        found.sort(key=lambda name: (name.count("/"), name.casefold()))
+        return {"name": Path.cwd().name, "entries": [{"path": name, "kind": kind_of(name)} for name in found]}
+
+    def read(self, path: str) -> Json:
+        text = read_file(own_path(path), limits=_limits_for(path))
+        return {"text": text, "version": _version(text)}
+
+    def write(self, path: str, text: str, version: str) -> Json:
+        _refuse_if_unreadable(path, text)
+        if not os.path.lexists(own_path(path)):
+            raise TurnwrightError.of("will-not-overwrite", f"`{path}` has been moved or deleted since it was read")
+        if self.read(path)["version"] not in (version, _version(text)):
+            raise TurnwrightError.of("will-not-overwrite", f"something else has changed `{path}` since it was read")
+        write_file(path, text)
+        return {"version": _version(text)}
+
+    def create(self, path: str, text: str) -> Json:
+        _refuse_if_unreadable(path, text)
+        if os.path.lexists(place := own_path(path)):
+            raise TurnwrightError.of("will-not-overwrite", f"there is already a file called `{path}`")
+        with suppress(OSError):  # Writing the file then says why.
+            place.parent.mkdir(parents=True, exist_ok=True)
+        create_file(place, text)
+        return {"version": _version(text)}
+
+
+def _limits_for(path: str) -> Limits:
+    return Limits(file_size=_LARGEST_SAVE) if kind_of(path) == "save" else Limits()
+
+
+def _refuse_if_unreadable(path: str, text: str) -> None:
+    """What could not be opened again is not written."""
+    content, limits = text.encode(errors="replace"), _limits_for(path)
+    if content.decode() != text:
+        raise TurnwrightError.of("not-utf8", f"the text for `{path}` has half of a character in it")
+    if len(content) > limits.file_size:
+        raise TurnwrightError(limits.exceeded("file_size", f"`{path}` would have too many bytes"))
+
+
+def _version(text: str) -> str:
+    """It goes by the text as it is read, so a file that is only touched has not changed."""
+    return sha256(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").encode()).hexdigest()

@@ -1,0 +1,80 @@
+"""The subject `study`: simulations and playtests, with the reports that the command line prints."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import turnwright
+from turnwright.events import written_seed
+from turnwright.frontends.protocol.progress import Progress
+from turnwright.frontends.protocol.rpc import Json
+from turnwright.frontends.protocol.subjects import Subject
+from turnwright.frontends.shell import command_line
+from turnwright.frontends.workbench.loading import encounter_at
+from turnwright.frontends.workbench.places import problems
+
+# The page starts sooner without the simulator, so that is loaded by the first study.
+if TYPE_CHECKING:
+    from turnwright.simulation.results import Result, Summary
+
+
+class Studies(Subject):
+    def simulate(self, encounter: str, **params: Any) -> Json:
+        loaded, callbacks = encounter_at(self._session, encounter), Progress(self._session.notify).callbacks
+        summary = _even_if_stopped(lambda: turnwright.simulate(loaded, **params, **callbacks))
+        assert isinstance(summary, turnwright.Summary)
+        return _reports(_with_command(summary, encounter)) | _outcome({"edited": summary})
+
+    def compare(self, encounter: str, saved: dict[str, str | None], **params: Any) -> Json:
+        edited, callbacks = encounter_at(self._session, encounter), Progress(self._session.notify).callbacks
+        with self._session.viewing(saved):
+            base = encounter_at(self._session, encounter)
+        found = _even_if_stopped(lambda: turnwright.compare(base, edited, label="the edits", **params, **callbacks))
+        assert isinstance(found, turnwright.Comparison)
+        found = replace(found, base=_with_command(found.base, encounter), other=_with_command(found.other, encounter))
+        return _reports(found) | _outcome({"saved": found.base, "edited": found.other})
+
+    def playtest(self, encounter: str, **params: Any) -> Json:
+        loaded, status = encounter_at(self._session, encounter), Progress(self._session.notify).stage
+        found = _even_if_stopped(lambda: turnwright.playtest(loaded, **params, status=status))
+        assert isinstance(found, turnwright.Playtest)
+        return _reports(found) | {
+            "seed": written_seed(found.seed),
+            "interrupted": found.interrupted,
+            "tactics": found.found.text,
+            "exploits": [{"message": each.message, "encounter": each.encounter} for each in found.exploits or ()],
+        }
+
+
+def _even_if_stopped(study: Callable[[], Result]) -> Result:
+    try:
+        return study()
+    except turnwright.SimulationInterrupted as interruption:
+        return interruption.result
+
+
+def _with_command(summary: Summary, encounter: str) -> Summary:
+    return summary if summary.adapted else replace(summary, run_command=command_line("run", encounter))
+
+
+def _reports(result: Result) -> Json:
+    return {"html": result.report("html"), "text": result.report("text")}
+
+
+def _outcome(summaries: dict[str, Summary]) -> Json:
+    """Fights by adapted tactics cannot be replayed from the files."""
+    last = summaries["edited"]
+    return {
+        "seed": written_seed(last.seed),
+        "fights": last.fights,
+        "interrupted": last.interrupted,
+        "failed": sum(each.failed for each in summaries.values()),
+        "replays": [
+            {"version": version, "kind": kind, "seed": it.seed, "note": it.note, "problems": problems(it.errors)}
+            for version, summary in summaries.items()
+            for kind, it in summary.replays.items()
+            if not summary.adapted
+        ],
+    }
