@@ -44,13 +44,13 @@ def viewing_files(**changes: Any) -> Iterator[None]:
         _VIEW.reset(token)
 
 
-def is_overlaid(path: Path) -> bool:
+def _is_overlaid(path: Path) -> bool:
     texts = _VIEW.get().texts
     return bool(texts) and "\0" not in str(path) and realpath(path) in texts
 
 
 def is_file(path: Path) -> bool:
-    return _VIEW.get().texts[realpath(path)] is not None if is_overlaid(path) else path.is_file()
+    return _VIEW.get().texts[realpath(path)] is not None if _is_overlaid(path) else path.is_file()
 
 
 def rule_files_in(folder: Path) -> list[Path]:
@@ -66,12 +66,12 @@ def read_source(path: Path, limits: Limits, name: str | None = None, wanted_at: 
     start = wanted_at or Span(Source(name, ""), 0, 0)
     try:
         if not is_file(path):
-            cause = "it is not a plain file" if path.exists() and not is_overlaid(path) else "there is no such file"
+            cause = "it is not a plain file" if path.exists() and not _is_overlaid(path) else "there is no such file"
             raise TurnwrightError.of("unreadable-file", f"cannot read `{name}`: {cause}", wanted_at)
         view = _VIEW.get()
         if view.on_read:
             view.on_read(path)
-        given = (view.texts[realpath(path)] or "").encode(errors="surrogatepass") if is_overlaid(path) else None
+        given = (view.texts[realpath(path)] or "").encode(errors="surrogatepass") if _is_overlaid(path) else None
         if (path.stat().st_size if given is None else len(given)) > limits.file_size:
             raise TurnwrightError(limits.exceeded("file_size", f"`{name}` has too many bytes", start))
         text = path.read_text("utf-8-sig") if given is None else TextIOWrapper(BytesIO(given), "utf-8-sig").read()

@@ -25,7 +25,7 @@ from turnwright.rules import FileName, Rules, loader, settings_of
 from turnwright_dsl.check.checker import check
 from turnwright_dsl.check.names.options import Settings
 from turnwright_dsl.diagnostics import Diagnostic, TurnwrightError
-from turnwright_dsl.files import SUFFIX, path_within, read_source
+from turnwright_dsl.files import SUFFIX, is_file, path_within, read_source
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.model.ruleset import Layer
 from turnwright_dsl.source import Source, Span
@@ -149,7 +149,7 @@ def parse_encounter(
 def _find(name: str, within: FileName | None) -> Path:
     """With `within`, no answer tells what exists outside that folder."""
     paths = (Path(name + suffix) for suffix in ("", *ENCOUNTER_SUFFIXES))
-    found = next((path for path in paths if os.path.isfile(path) and path.suffix.lower() != SUFFIX), None)
+    found = next((path for path in paths if is_file(path) and path.suffix.lower() != SUFFIX), None)
     is_allowed = found in bundled.examples().values() or path_within(found or name, within)
     if found and is_allowed:
         return found
@@ -161,7 +161,7 @@ def _find(name: str, within: FileName | None) -> Path:
 
 
 def _not_found(name: str, within: FileName | None) -> TurnwrightError:
-    if any(os.path.isfile(each) for each in (name, name + SUFFIX)):
+    if any(is_file(Path(each)) for each in (name, name + SUFFIX)):
         advice = f"give an encounter that says who fights under it, or any encounter with `--rules {name}`"
         return TurnwrightError.of("not-an-encounter", f"`{name}` is a rule file, not an encounter", None, advice)
     if os.path.isdir(name):

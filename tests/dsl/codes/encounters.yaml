@@ -63,3 +63,7 @@ stop_after: {turns: 1}
 combatants:
   - {name: Ayla, stats: {initiative: 9}, script: [attack Rat 2]}
   - {name: Rat, count: 2, stats: {initiative: 5}, reactions: [dodge, dodge]}
+# --- ids
+combatants:
+  - {name: Ayla, id: 7, stats: {initiative: 3}}
+  - {name: Brom, id: 7, stats: {initiative: 3}} # error: repeated-id

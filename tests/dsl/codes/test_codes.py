@@ -25,6 +25,9 @@ TAKES_A_CODE = re.compile(r"(Diagnostic|Mistake|Error\.of|refusal|_report|report
 HYPHENATED = re.compile(r"[a-z]+(-[a-z]+)+")
 # No comment can stand on the line that these point at. Each has a test below, or in test_legal_moves.py.
 UNMARKABLE = {"undecided", "not-utf8", "not-an-encounter", "extends-cycle", "too-many-mistakes"}
+# These need a second file, and test_includes_and_bestiaries.py has them.
+UNMARKABLE |= {"include-cycle", "bad-include", "not-included"}
+UNMARKABLE |= {"not-a-bestiary", "ambiguous-sheet", "unused-column", "bad-cell"}
 
 
 def entries(text):
@@ -35,6 +38,8 @@ def codes_in(path):
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         match node:
             case ast.Call(args=[ast.Constant(value=str(code)), *_]) if TAKES_A_CODE.search(ast.unparse(node.func)):
+                yield code
+            case ast.keyword(arg="code", value=ast.Constant(value=str(code))):
                 yield code
             case ast.Yield(value=ast.Tuple(elts=[ast.Constant(value=str(code)), *_])) if HYPHENATED.fullmatch(code):
                 yield code

@@ -67,7 +67,7 @@ def hide_secrets(fight: Fight, viewer: str | None) -> None:
 
 def _guarded(kind: type, hidden: set[str]) -> type:
     def missing(_: object, name: str) -> None:
-        raise SecretRead.of("secret", "that depends on a secret") if name in hidden else AttributeError(name)
+        raise SecretRead.of("not-allowed", "that depends on a secret") if name in hidden else AttributeError(name)
 
     return type(kind.__name__, (kind,), {"__slots__": (), "__getattr__": missing})
 

@@ -20,9 +20,8 @@ from turnwright import (
     parse_encounter,
     parse_rules,
 )
-from turnwright.files import ENCOUNTER_SUFFIXES
 from turnwright.frontends.protocol.rpc import ErrorCode, Json, Notify, RpcError
-from turnwright_dsl.files import SUFFIX, is_file, is_overlaid, path_within, read_source, viewing_files
+from turnwright_dsl.files import path_within, viewing_files
 
 RulesSource = int | str | Json
 EncounterSource = str | Json
@@ -73,13 +72,7 @@ class Session:
     ) -> Encounter:
         override = None if rules is None else self.rules(rules)
         if isinstance(encounter, str):
-            settings: Json = {"rules": override, "limits": self.limits, "within": self._within}
-            paths = (Path(encounter + suffix) for suffix in ("", *ENCOUNTER_SUFFIXES))
-            # `load_encounter` looks for its first file on the disk alone.
-            if path := next((it for it in paths if is_overlaid(it) and is_file(it) and it.suffix != SUFFIX), None):
-                text = read_source(path, self.limits or Limits()).text
-                return parse_encounter(text, options, name=str(path), folder=path.parent, **settings)
-            return load_encounter(encounter, options, **settings)
+            return load_encounter(encounter, options, rules=override, limits=self.limits, within=self._within)
         # An encounter file may be JSON, so one given as an object is read by the same reader.
         source = encounter if "text" in encounter else {"text": json.dumps(encounter, indent=1)}
         return parse_encounter(options=options, rules=override, limits=self.limits, **source)
