@@ -45,7 +45,8 @@ def page(browser, project, tmp_path_factory):
         for each in package.glob("engine/*.gz")
     )
     code = (package / "browser.js").read_text("utf-8")
-    code += "window.steps = []; window.started = startEngine({assets: assetsInPage, onProgress: it => steps.push(it)})"
+    code += "window.steps = []; const onProgress = it => steps.push(it);"
+    code += "window.started = startEngine({assets: assetsInPage, onProgress, workbench: true})"
     path.write_text(f'<!doctype html><meta charset="utf-8">{assets}<script type="module">{code}</script>', "utf-8")
     with browser.new_context(offline=True) as context:
         opened = context.new_page()
@@ -57,11 +58,16 @@ def page(browser, project, tmp_path_factory):
 def call(page, method, **params):
     """As JSON text, since Playwright is slow to pass large objects."""
     script = "async ([method, params]) => JSON.stringify(await engine.call(method, params))"
-    return json.loads(page.evaluate(script, [method, params]))
+    return parsed(page.evaluate(script, [method, params]))
 
 
 def here(method, **params):
-    return json.loads(json.dumps(Methods()(method, params)))
+    return parsed(json.dumps(Methods()(method, params)))
+
+
+def parsed(text):
+    """Another Python's mathematics may differ in the last digit."""
+    return json.loads(text, parse_float=lambda number: round(float(number), 9))
 
 
 # Each process that takes a test of `page` must start an engine, so these are few and broad.
@@ -71,7 +77,7 @@ def test_every_sample_gives_the_events_of_the_command_line(page, cli):
     for sample in turnwright.bundled_rulesets():
         printed = cli("run", sample.name, "--seed", 5, "--format", "json").stdout
         events = call(page, "encounter.run", encounter=sample.name, seed=5)["events"]
-        assert events == [json.loads(line) for line in printed.splitlines()], sample.name
+        assert events == [parsed(line) for line in printed.splitlines()], sample.name
 
 
 def test_play_is_as_in_cpython(page):
@@ -87,6 +93,9 @@ def test_play_is_as_in_cpython(page):
         update["combat"],
     )
     assert refusal[:2] == ["TurnwrightError", 2] and "`fly`" in refusal[2][0]["message"]
+    damaged = "text => engine.call('combat.loads', {text}).catch(it => it.code)"
+    assert page.evaluate(damaged, '{"a":' * 100_000) == 1
+    assert call(page, "gallery.list")
     unseeded = {"rules": "atb", "combatants": [{"name": "Ayla", "stats": {"initiative": 6}}]}
     starts = [call(page, "combat.start", encounter=unseeded)["combat"] for _ in range(2)]
     assert len({call(page, "combat.describe", combat=each)["seed"] for each in starts}) == 2
@@ -94,8 +103,9 @@ def test_play_is_as_in_cpython(page):
 
 def test_several_workers_give_cpythons_figures_and_stop_without_harm_to_a_combat(page):
     combat = call(page, "combat.start", **SKIRMISH)["combat"]
-    figures = call(page, "encounter.simulate", **SKIRMISH, fights=40, jobs=2)
-    assert figures == here("encounter.simulate", **SKIRMISH, fights=40, jobs=1)
+    files = {"house.rules": 'language 1\nruleset "House" extends atb-skirmish\n'}
+    study = {**SKIRMISH, "rules": "house.rules", "files": files, "fights": 40}
+    assert call(page, "encounter.simulate", **study, jobs=2) == here("encounter.simulate", **study, jobs=1)
     main, *apart = page.workers
     assert len(apart) == 3  # One leads, and two play.
 
@@ -107,6 +117,7 @@ def test_several_workers_give_cpythons_figures_and_stop_without_harm_to_a_combat
         }""",
         {**SKIRMISH, "fights": 1_000_000, "jobs": 2},
     )
+    page.wait_for_function("window.progress?.done > 0 && progress.total == 1e6", timeout=PATIENCE)
     assert call(page, "combat.auto", combat=combat)["revision"] == 1
     assert page.evaluate("() => { stopper.abort(); return outcome }") == "AbortError"
     while len(page.workers) > 1:

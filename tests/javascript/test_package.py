@@ -18,8 +18,8 @@ def test_the_manuals_programs_run_with_no_python(project):
     combat = turnwright.load_encounter("atb-skirmish").start(7)
     while combat.prompt:
         combat.auto()
-    *_, winner, wins = printed.splitlines()
-    assert winner == f"Winner: {combat.state.winner}"
+    *earlier, progress, wins = printed.splitlines()
+    assert f"Winner: {combat.state.winner}" in earlier and progress == "50 of 50"
     summary = turnwright.simulate(turnwright.load_encounter("atb-skirmish"), fights=50, seed=1, jobs=1)
     assert json.loads(wins) == summary.to_json()["wins"]
 

@@ -28,7 +28,7 @@ if (!target) {
 }
 const python = values.python ?? [inProject("../.venv/bin/python")].find(existsSync) ?? "python3";
 try {
-  await writeProtocolTypes(join(packageFolder(python), "schemas"), inProject("src/generated/protocol.ts"));
+  await writeProtocolTypes(join(packageFolder(python), "schemas"), inProject("src/generated"));
   await target({
     python,
     out: resolve(values.out ?? inProject(`build/${name}`)),

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { compile } from "json-schema-to-typescript";
 
 /** @typedef {Record<string, any>} Schema */
+/** @typedef {(file: string, key: string) => string} NameOf */
 
 // The envelope is the client's own business, and the plain names are taken by the DOM's types.
 const ENVELOPE = ["request", "response"];
@@ -12,45 +13,71 @@ const ENVELOPE = ["request", "response"];
 const RENAMED = { error: "ErrorObject", text: "FileText", rules: "RulesSource", encounter: "EncounterSource" };
 
 /**
- * @param {string} schemas The folder that holds protocol.json and events.json.
- * @param {string} path
+ * Writes protocol.ts, and workbench.ts, which adds to its `Methods`. The package's types hold only the first.
+ * @param {string} schemas The folder that holds the schemas.
+ * @param {string} out
  */
-export async function writeProtocolTypes(schemas, path) {
+export async function writeProtocolTypes(schemas, out) {
   const read = async (/** @type {string} */ name) => JSON.parse(await readFile(join(schemas, name), "utf8"));
-  const [protocol, events] = [await read("protocol.json"), await read("events.json")];
+  const events = await read("events.json");
+  /** @type {string[]} */
   const kinds = events.allOf.map((/** @type {Schema} */ each) => each.if.properties.event.const);
-  const nameOf = (/** @type {string} */ file, /** @type {string} */ key) =>
-    file === "events.json" && kinds.includes(key) ? pascalCase(`${key} event`) : (RENAMED[key] ?? pascalCase(key));
+  /** @type {NameOf} */
+  const nameOf = (file, key) => {
+    if (file === "events.json" && kinds.includes(key)) return pascalCase(`${key} event`);
+    return (file === "protocol.json" && RENAMED[key]) || pascalCase(key);
+  };
 
-  const common = { type: "object", required: events.required, properties: events.properties };
-  const declarations = [await declare("EventBase", common, "events.json", nameOf)];
+  /** @type {Schema} */
+  const eventParts = { event_base: { type: "object", required: events.required, properties: events.properties } };
   for (const [key, schema] of Object.entries(events.$defs)) {
     const properties = { event: { const: key }, ...schema.properties };
-    const event = {
-      ...schema,
-      $ref: "#/$defs/event_base",
-      required: ["event", ...(schema.required ?? [])],
-      properties,
-    };
-    declarations.push(
-      await declare(nameOf("events.json", key), kinds.includes(key) ? event : schema, "events.json", nameOf),
-    );
+    const required = ["event", ...(schema.required ?? [])];
+    eventParts[key] = kinds.includes(key) ? { ...schema, $ref: "#/$defs/event_base", required, properties } : schema;
   }
-  const parts = Object.entries(protocol.$defs).filter(([key]) => !ENVELOPE.includes(key));
-  for (const [key, schema] of parts) declarations.push(await declare(nameOf("", key), schema, "protocol.json", nameOf));
+  eventParts.fight_event = { anyOf: kinds.map((kind) => ({ $ref: `#/$defs/${kind}` })) };
 
-  const methods = parts.flatMap(([key]) => key.match(/^.*(?=\.result$)/) ?? []);
-  const signatures = methods.map(
-    (method) => `  "${method}": { params: ${pascalCase(method)}Params; result: ${pascalCase(method)}Result };`,
+  const protocol = (await read("protocol.json")).$defs;
+  await writeIfChanged(join(out, "protocol.ts"), [
+    ...(await declareAll(eventParts, "events.json", nameOf)),
+    ...(await declareAll(protocol, "protocol.json", nameOf)),
+    `export ${methodsIn(protocol)}`,
+  ]);
+
+  const workbench = (await read("workbench.json")).$defs;
+  /** @type {NameOf} */
+  const qualified = (file, key) => (file === "workbench.json" ? "" : "protocol.") + nameOf(file, key);
+  await writeIfChanged(join(out, "workbench.ts"), [
+    'import type * as protocol from "./protocol.js";\n',
+    ...(await declareAll(workbench, "workbench.json", qualified)),
+    `export ${methodsIn(workbench).replace("Methods", "WorkbenchMethods")}`,
+    'declare module "./protocol.js" {\n  interface Methods extends WorkbenchMethods {}\n}\n',
+  ]);
+}
+
+/** @type {(parts: Schema, file: string, nameOf: NameOf) => Promise<string[]>} */
+function declareAll(parts, file, nameOf) {
+  const wanted = Object.entries(parts).filter(([key]) => !ENVELOPE.includes(key));
+  return Promise.all(wanted.map(([key, schema]) => declare(nameOf(file, key), schema, file, nameOf)));
+}
+
+/** @param {Schema} parts */
+function methodsIn(parts) {
+  const methods = Object.keys(parts).flatMap((key) => key.match(/^.*(?=\.result$)/) ?? []);
+  const lines = methods.map(
+    (method) => `  "${method}": { params: ${pascalCase(method)}Params; result: ${pascalCase(method)}Result };\n`,
   );
+  return `interface Methods {\n${lines.join("")}}\n`;
+}
+
+/**
+ * Another build may be reading the file.
+ * @param {string} path
+ * @param {string[]} declarations
+ */
+async function writeIfChanged(path, declarations) {
+  const text = ["// Generated from the JSON Schemas.\n", ...declarations].join("\n");
   await mkdir(dirname(path), { recursive: true });
-  const text = [
-    "// Generated from protocol.json and events.json.\n",
-    ...declarations,
-    `export type FightEvent = ${kinds.map((/** @type {string} */ kind) => nameOf("events.json", kind)).join(" | ")};\n`,
-    `export interface Methods {\n${signatures.join("\n")}\n}\n`,
-  ].join("\n");
-  // Another build may be reading the file, so it is left alone if it is right.
   if (text !== (await readFile(path, "utf8").catch(() => ""))) await writeFile(path, text);
 }
 
@@ -59,13 +86,13 @@ export async function writeProtocolTypes(schemas, path) {
  * @param {string} name
  * @param {Schema} whole
  * @param {string} file
- * @param {(file: string, key: string) => string} nameOf
+ * @param {NameOf} nameOf
  */
 function declare(name, whole, file, nameOf) {
   /** @param {string} reference */
   function typeAt(reference) {
     const [target, pointer] = reference.split("#");
-    if (!pointer) return target === "events.json" ? "FightEvent" : "Record<string, unknown>";
+    if (!pointer) return target === "events.json" ? nameOf(target, "fight_event") : "Record<string, unknown>";
     const [, , key = "", ...steps] = pointer.split("/");
     const indexes = steps.map((step) => (step === "properties" ? "" : step === "items" ? "[number]" : `["${step}"]`));
     return nameOf(target || file, key) + indexes.join("");

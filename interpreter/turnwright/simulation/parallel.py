@@ -36,6 +36,7 @@ class Machine:
 
     cores: int
     new_pool: Callable[[int], Executor] | None
+    worth_sharing_seconds: float = _WORTH_SHARING_SECONDS
 
 
 # A browser has no processes, so its front end sets this to offer workers of its own.
@@ -95,7 +96,7 @@ def play_batches(
         Simulator(variant)  # This compiles the rules, which must not be mistaken for the time that a fight takes.
     while queue.remaining:
         yield queue.record_time(*_timed_batch(variants, queue.take()))
-        worth_sharing = queue.seconds_each * len(queue.remaining) > _WORTH_SHARING_SECONDS
+        worth_sharing = queue.seconds_each * len(queue.remaining) > _machine().worth_sharing_seconds
         if workers > 1 and queue.remaining and (jobs or worth_sharing):
             _check_picklable(variants)
             workers = min(workers, len(queue.remaining))

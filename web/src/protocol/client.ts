@@ -18,7 +18,7 @@ interface Message {
   result?: unknown;
   error?: ErrorObject;
   method?: string;
-  params?: CallProgress;
+  params?: CallProgress & { id?: number };
 }
 
 interface Waiting extends CallOptions {
@@ -26,7 +26,7 @@ interface Waiting extends CallOptions {
   reject(reason: unknown): void;
 }
 
-/** One connection. A signal only gives up on an answer: `withLongCallsApart` makes it stop the work too. */
+/** One connection. A signal sends `cancel`, which only the workbench's server heeds. Others need `withLongCallsApart`. */
 export class Client implements Engine {
   readonly #connection: ReturnType<Transport>;
   readonly #waiting = new Map<number, Waiting>();
@@ -45,7 +45,10 @@ export class Client implements Engine {
       if (this.#gone) throw this.#gone;
       const id = ++this.#lastId;
       const line = JSON.stringify({ jsonrpc: "2.0", id, method, params });
-      abort = () => reject(signal?.reason as Error);
+      abort = () => {
+        reject(signal?.reason as Error);
+        this.#connection.send(JSON.stringify({ jsonrpc: "2.0", method: "cancel", params: { id } }));
+      };
       signal?.addEventListener("abort", abort);
       this.#waiting.set(id, { ...options, resolve, reject });
       this.#connection.send(line);
@@ -59,9 +62,9 @@ export class Client implements Engine {
 
   #receive(line: string): void {
     const message = JSON.parse(line) as Message;
-    // Requests are carried out in order, so progress, or an error with no id, is about the oldest.
+    // A server that names no request carries them out in order, so it means the oldest.
     const [oldest = 0] = this.#waiting.keys();
-    const id = message.id ?? oldest;
+    const id = message.id ?? message.params?.id ?? oldest;
     const call = this.#waiting.get(id);
     if (message.method) {
       if (message.method === "progress" && message.params && !call?.signal?.aborted) call?.onProgress?.(message.params);

@@ -3,12 +3,7 @@
 import { ENGINE_GONE, TurnwrightError } from "./engine.js";
 import type { CallOptions, Engine, Method, Params, Result } from "./engine.js";
 
-const LONG_METHODS: readonly string[] = [
-  "encounter.simulate",
-  "encounter.compare",
-  "encounter.sweep",
-  "encounter.playtest",
-];
+const LONG_METHOD = /^(encounter\.(simulate|compare|sweep|playtest)$|study\.)/;
 
 /** `open` makes another engine, whose work must end when it is closed. One is kept for the next long call. */
 export function withLongCallsApart(main: Engine, open: () => Engine): Engine {
@@ -36,7 +31,7 @@ export function withLongCallsApart(main: Engine, open: () => Engine): Engine {
 
   return {
     call: (method, params, options) =>
-      LONG_METHODS.includes(method) && !isClosed && !namesHandle(params)
+      LONG_METHOD.test(method) && !isClosed && !namesHandle(params)
         ? callApart(method, params, options)
         : main.call(method, params, options),
     close() {

@@ -4,8 +4,15 @@ import type { Bytes } from "./assets.js";
 
 export type PythonAssets = Record<"python.wasm" | "stdlib.zip" | "libraries.zip" | "turnwright.zip", Bytes>;
 
+export interface Start {
+  kind: "start";
+  assets: PythonAssets;
+  cores: number;
+  workbench: boolean;
+}
+
 export type ToWorker =
-  | { kind: "start"; assets: PythonAssets; cores: number }
+  | Start
   | { kind: "line"; line: string }
   | { kind: "task"; task: Bytes }
   /** The answer to `share`. It has no outcome if the task was dropped, or its worker was lost. */

@@ -15,6 +15,8 @@ export interface StartOptions {
   /** By default, the folder `engine` beside this script. */
   assets?: AssetLoader;
   onProgress?: (progress: StartProgress) => void;
+  /** Also serve the methods of Turnwright's own page, which are no promise to other programs. */
+  workbench?: boolean;
 }
 
 export interface Platform {
@@ -29,7 +31,9 @@ const ASSETS = ["worker.js", "python.wasm", "stdlib.zip", "libraries.zip", "turn
 const ROUGH_BYTES = 8e6;
 const DOWNLOAD_SHARE = 0.6;
 
-export async function startOn(platform: Platform, { assets: load = platform.assets, onProgress }: StartOptions = {}) {
+export async function startOn(platform: Platform, options: StartOptions = {}): Promise<Engine> {
+  const { assets: load = platform.assets, onProgress, workbench = false } = options;
+  const cores = Math.min(platform.cores, MOST_WORKERS);
   let received = 0;
   const count = (bytes: number) => {
     received += bytes;
@@ -44,7 +48,7 @@ export async function startOn(platform: Platform, { assets: load = platform.asse
     const thread = newThread((message) =>
       message.kind === "stderr" ? console.error(message.text) : listener(message),
     );
-    thread.post({ kind: "start", assets: assets as PythonAssets, cores: Math.min(platform.cores, MOST_WORKERS) });
+    thread.post({ kind: "start", assets: assets as PythonAssets, cores, workbench });
     return thread;
   }
 
@@ -52,7 +56,7 @@ export async function startOn(platform: Platform, { assets: load = platform.asse
     onProgress?.({ stage: "starting", fraction: DOWNLOAD_SHARE + (0.95 - DOWNLOAD_SHARE) * share });
   starting(0);
   const main = new Client(workerTransport(spawn, starting));
-  const engine: Engine = withLongCallsApart(main, () => new Client(workerTransport(spawn)));
+  const engine = withLongCallsApart(main, () => new Client(workerTransport(spawn)));
   await engine.call("server.describe", {}).catch((error: unknown) => {
     engine.close();
     throw error;

@@ -6,7 +6,7 @@ import type { PyCallable } from "pyodide/ffi";
 // @ts-expect-error It has no types.
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { gunzipped, type Bytes } from "./assets.js";
-import type { FromWorker, PythonAssets, ToWorker } from "./messages.js";
+import type { FromWorker, Start, ToWorker } from "./messages.js";
 
 /** The `info` of Pyodide's lock file, which the build fills in. */
 declare const PYODIDE_INFO: object;
@@ -25,7 +25,7 @@ function share(task: Bytes, workers: number): Promise<Bytes | undefined> {
   return new Promise((resolve) => shared.set(lastId, resolve));
 }
 
-async function startPython(assets: PythonAssets, cores: number): Promise<Python> {
+async function startPython({ assets, cores, workbench }: Start): Promise<Python> {
   const [wasm, stdlib, ...packages] = await Promise.all(
     (["python.wasm", "stdlib.zip", "libraries.zip", "turnwright.zip"] as const).map((name) => gunzipped(assets[name])),
   );
@@ -53,15 +53,17 @@ async function startPython(assets: PythonAssets, cores: number): Promise<Python>
     pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")), 0o700);
     pyodide.FS.writeFile(path, content);
   }
-  pyodide.runPython(
-    `import importlib, os; importlib.invalidate_caches(); os.environ["XDG_CACHE_HOME"] = "${site}/.cache"`,
-  );
+  pyodide.runPython(`
+    import importlib
+    importlib.invalidate_caches()
+    importlib.import_module("turnwright.frontends.pyodide.preparing").prepare("${site}")
+  `);
   const module = pyodide.pyimport("turnwright.frontends.pyodide.worker") as {
     Server: (host: object) => { answer: PyCallable };
     do_task: Python["doTask"];
   };
   const send = (line: string) => post({ kind: "line", line });
-  const server = module.Server({ cores, send, share, drop: () => post({ kind: "drop" }) });
+  const server = module.Server({ cores, workbench, send, share, drop: () => post({ kind: "drop" }) });
   post({ kind: "starting", fraction: 1 });
   const canSuspend = "Suspending" in WebAssembly;
   return {
@@ -74,7 +76,7 @@ let python: Python;
 let queue = Promise.resolve();
 
 async function carryOut(message: ToWorker): Promise<void> {
-  if (message.kind === "start") python = await startPython(message.assets, message.cores);
+  if (message.kind === "start") python = await startPython(message);
   if (message.kind === "line") await python.answer(message.line);
   if (message.kind === "task") post({ kind: "done", outcome: python.doTask(message.task) });
 }

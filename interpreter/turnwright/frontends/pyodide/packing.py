@@ -4,7 +4,6 @@ Most of a bare Pyodide's start goes on compiling the standard library, so byteco
 """
 
 import marshal
-import os
 import re
 import sys
 from contextlib import suppress
@@ -27,7 +26,6 @@ _UNUSED = re.compile(
 _UNCHECKED_HASH = (1).to_bytes(4, "little")
 _NO_DOCSTRINGS = 2
 _GRAMMAR = "turnwright_dsl/syntax/grammar.lark"
-# The worker points XDG_CACHE_HOME here.
 _CACHE = ".cache"
 
 
@@ -62,7 +60,7 @@ def pack_turnwright(folder: Path) -> None:
     if previous.get(_GRAMMAR) == sources[_GRAMMAR]:
         files |= {name: content for name, content in previous.items() if name.startswith(_CACHE)}
     site = _install(_read(folder / "libraries.zip") | files)
-    os.environ["XDG_CACHE_HOME"] = str(site / _CACHE)
+    import_module("turnwright.frontends.pyodide.preparing").prepare(str(site))
     import_module("turnwright_dsl.syntax.grammar").lark_parser()
     files |= {path.relative_to(site).as_posix(): path.read_bytes() for path in (site / _CACHE).rglob("*.pickle")}
     (folder / "turnwright.zip").write_bytes(zipped(files))

@@ -1,6 +1,5 @@
 """What a worker does for web/src/pyodide/worker.ts: answer the protocol's lines, or another worker's tasks."""
 
-import json
 import pickle
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -9,16 +8,19 @@ from importlib import import_module
 from typing import Any, Protocol
 
 from turnwright.frontends.protocol.methods import Methods
-from turnwright.frontends.protocol.rpc import Json, respond
+from turnwright.frontends.protocol.rpc import Json, notification, respond
 from turnwright.simulation.parallel import MACHINE, Machine
 
 _ffi = import_module("pyodide.ffi")  # It exists only in Pyodide, so type checkers are not shown it.
+# Each worker takes seconds to start its own Python, so less work than this is sooner done alone.
+_WORTH_SHARING_SECONDS = 8.0
 
 
 class Host(Protocol):
     """The JavaScript side."""
 
     cores: int
+    workbench: bool
 
     def send(self, line: str) -> None: ...
 
@@ -32,16 +34,22 @@ class Host(Protocol):
 class Server:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._methods = Methods()
+        if host.workbench:
+            from turnwright.frontends.workbench.methods import workbench_methods  # Other programs start sooner without.
+
+            self._methods = workbench_methods(self._notify)
+        else:
+            self._methods = Methods(notify=self._notify)
 
     def answer(self, line: str) -> None:
         # Without shared memory, Python can wait for another worker only if the browser can suspend WebAssembly.
-        MACHINE.set(Machine(self._host.cores, partial(_Siblings, self._host) if _ffi.can_run_sync() else None))
+        new_pool = partial(_Siblings, self._host) if _ffi.can_run_sync() else None
+        MACHINE.set(Machine(self._host.cores, new_pool, _WORTH_SHARING_SECONDS))
         if response := respond(line.encode(), self._methods):
             self._host.send(response)
 
     def _notify(self, method: str, params: Json) -> None:
-        self._host.send(json.dumps({"jsonrpc": "2.0", "method": method, "params": params}))
+        self._host.send(notification(method, params))
 
 
 def do_task(task: Any) -> Any:
