@@ -53,7 +53,10 @@ def made_once(tmp_path_factory, name, make):
 
 
 def built(tmp_path_factory, target):
-    """What a target of web/scripts/build.js writes. The targets share a cache, so the engine is packed only once."""
+    """What a target of web/scripts/build.js writes. The targets share a cache, so the engine is packed only once.
+
+    `page` is for `turnwright web`, `site` for `hosted`, and `published` for `turnwright publish`.
+    """
     return made_once(tmp_path_factory, f"built-{target}", partial(build, target))
 
 

@@ -14,6 +14,9 @@ const TARGETS = {
   types: async () => {},
   engine: async (settings) => (await import("./engine.js")).buildEngine(settings),
   package: async (settings) => (await import("./package.js")).buildPackage(settings),
+  page: async (settings) => (await import("./page.js")).buildPage(settings),
+  site: async (settings) => (await import("./site.js")).buildSite(settings),
+  published: async (settings) => (await import("./published.js")).buildPublished(settings),
 };
 
 const { values, positionals } = parseArgs({

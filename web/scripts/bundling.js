@@ -41,12 +41,10 @@ async function licencesOf(inputs) {
   return texts;
 }
 
-/** @param {{ title?: string, head: string[], body?: string[] }} parts */
-export async function html({ title = "Turnwright", head, body = [] }) {
-  /** @type {Record<string, string>} */
-  const parts = { title, head: head.join("\n"), body: body.join("\n") };
+/** @param {{ title?: string, head: string[] }} parts */
+export async function html({ title = "Turnwright", head }) {
   const page = await readFile(inProject("src/entries/page.html"), "utf8");
-  return page.replace(/<!-- (head|body) -->|\{(title)\}/g, (_, comment, name) => parts[comment ?? name] ?? "");
+  return page.replace("{title}", title).replace("<!-- head -->", () => head.join("\n"));
 }
 
 /** @type {(script: string, style: string) => string[]} */

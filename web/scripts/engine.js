@@ -111,6 +111,23 @@ export async function buildEngine({ python, out, cache }) {
   }
 }
 
+/**
+ * The same files in memory, for a build that names or packs them in its own way.
+ * @param {{ python: string, cache: string }} settings
+ */
+export async function engineFiles({ python, cache }) {
+  await mkdir(cache, { recursive: true });
+  const out = await mkdtemp(join(cache, "engine-"));
+  try {
+    await buildEngine({ python, out, cache });
+    const names = (await readdir(out)).filter((name) => name.endsWith(".gz")).sort();
+    const read = names.map(async (name) => /** @type {const} */ ([name, await readFile(join(out, name))]));
+    return { assets: await Promise.all(read), licences: await readFile(join(out, "LICENSES.txt"), "utf8") };
+  } finally {
+    await rm(out, { recursive: true });
+  }
+}
+
 /** @param {object} info What Pyodide's lock file says of Pyodide itself. */
 async function bundleWorker(info) {
   const { outputFiles } = await build({

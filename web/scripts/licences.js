@@ -3,6 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { strFromU8, unzipSync } from "fflate";
 import { version } from "pyodide";
+import { licenceText } from "./licence-text.js";
 import { inProject } from "./places.js";
 
 const inModule = (/** @type {string} */ path) => readFile(inProject(`node_modules/${path}`), "utf8");
@@ -33,7 +34,5 @@ export async function licences(libraries, wheel) {
       .join("\n"),
     ...libraries,
   };
-  return Object.entries(texts)
-    .map(([name, text]) => `${name}\n${"=".repeat(name.length)}\n\n${text.trim()}\n`)
-    .join("\n\n");
+  return licenceText(texts);
 }

@@ -3,7 +3,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bundle, html, linksTo } from "./bundling.js";
-import { licenceText } from "./licences.js";
+import { licenceText } from "./licence-text.js";
 
 /** @param {{ out: string }} settings */
 export async function buildPage({ out }) {

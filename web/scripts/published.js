@@ -5,7 +5,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bundle, html, policy } from "./bundling.js";
 import { engineFiles } from "./engine.js";
-import { licenceText } from "./licences.js";
+import { licenceText } from "./licence-text.js";
 
 /** @param {import("./build.js").Settings} settings */
 export async function buildPublished(settings) {
@@ -15,8 +15,9 @@ export async function buildPublished(settings) {
   const hash = createHash("sha256").update(inline).digest("base64");
   const page = await html({
     title: "{{title}}",
-    head: [policy("", `'sha256-${hash}'`), '<script type="application/json" id="fight">{{fight}}</script>'],
-    body: [
+    head: [
+      policy("", `'sha256-${hash}'`),
+      '<script type="application/json" id="fight">{{fight}}</script>',
       `<style>${style}</style>`,
       ...engine.assets.map(
         ([name, bytes]) => `<script type="application/gzip" data-asset="${name}">${bytes.toString("base64")}</script>`,

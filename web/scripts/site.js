@@ -5,7 +5,7 @@ import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bundle, html, linksTo, policy } from "./bundling.js";
 import { engineFiles } from "./engine.js";
-import { licenceText } from "./licences.js";
+import { licenceText } from "./licence-text.js";
 
 const HASHED = /^[0-9a-f]{12}-/;
 

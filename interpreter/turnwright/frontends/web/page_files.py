@@ -5,4 +5,4 @@ from pathlib import Path
 
 def page_folder() -> Path:
     """The folder that holds index.html."""
-    return Path(__file__).parents[4] / "web" / "dist" / "page"
+    return Path(__file__).parents[4] / "web" / "build" / "page"
