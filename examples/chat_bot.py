@@ -65,6 +65,9 @@ def act(combat: Combat, seats: Seats, user: str, word: str, rest: str) -> Said:
             yield from news(combat, seats)
         case "!undo":
             combat.undo(by=me)
+            names = {"gm", *(who.name for who in combat.state.combatants)}
+            for player in [each for each in seats if seats[each] not in names]:  # Their joining was undone.
+                del seats[player]
             yield None, "Undone."
             yield from asking(combat, seats)
         case "!seat":

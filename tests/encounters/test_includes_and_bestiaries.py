@@ -257,7 +257,6 @@ def test_joining_draws_on_the_bestiary_of_a_save():
         ("Sam id=1", "already has the id"),
         ("Sam secret=luck", "cannot be their secret"),
         ("Tom from=Ogre", "already has someone"),
-        ("Ogre to_hit=3", "add `secret=to_hit`"),
     ],
 )
 def test_bad_joins(command, words):

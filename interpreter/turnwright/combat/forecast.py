@@ -72,7 +72,7 @@ class ForecastHost(ReplayHost):
 def change_dice(fight: Fight) -> None:
     """The new seed does not depend on the real one, so forecasts cannot reveal it."""
     fight.randomness = Randomness(-2 if fight.randomness.seed == -1 else -1)
-    fight.random, fight.referee_rolls, fight.autopilot = fight.randomness.next, (), {}
+    fight.random, fight.referee_rolls = fight.randomness.next, ()
     for who in fight.everyone:
         who.rolls = ()
 

@@ -38,6 +38,7 @@ class _PassingHost(ForecastHost):
         )
 
     def when_out_of_replies(self, fight: Fight, question: Question) -> Located[str] | None:
+        fight.autopilot = {}
         if not self._resolve_waiting:
             fight.waiting = ()
         if self._is_mid_action:

@@ -45,10 +45,13 @@ def party_file(history: History, pause: replay.Pause, side: str) -> str:
         raise CommandError.of("unknown-name", f"this fight has no side called `{side}`", None, advice)
     summoned = {each.who for each in history.events if isinstance(each, e.Join) and each.rule and not each.revived}
     members = [who for who in f.everyone if who.side is team]
+    notes = [f"{each.bearer.name}: {each.status.name}" for each in f.notes if each.bearer in members]
+    f.notes = ()
     party = _Party(f, history, [who for who in members if who.present and who.name not in summoned])
     with locate_errors(f.program.limits):
         text = party.text(team)
         left_out = [party.entry(who) for who in members if who not in party.members]
+    text += "".join(f"# The referee's note on {printable(each)}\n" for each in notes)
     if left_out:
         text += "# These have left the fight, or were summoned. To bring one along, remove the `#` from their lines.\n"
         text += "".join(f"#{line}\n" for line in encounter_yaml({}, left_out).splitlines()[1:])

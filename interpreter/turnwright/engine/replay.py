@@ -75,6 +75,7 @@ class ReplayHost(Host):
         self.used, self.events_before = self.used + 1, len(fight.log)
         self.is_replaying = self.used <= self._accepted or isinstance(reply, OwnReply)
         self._renew(fight)
+        fight.unasked_turns = fight.unasked_turns if is_ruling(reply or "") else []
         return None if reply is None else Located(reply)
 
     def sealed_offer_started(self) -> None:
@@ -93,7 +94,7 @@ class ReplayHost(Host):
         if self._steps > _BUDGETS_PER_REPLAY * limits.steps:
             raise UnlocatedError(limits.exceeded("steps", "this rule goes on asking, and never finishes"))
         fight.steps_left, fight.idle_since = limits.steps, (fight.idle_since[0], 0)
-        fight.entry_limit, fight.search_steps, fight.unasked_turns = fight.entries + limits.turns, (None, 0), []
+        fight.entry_limit, fight.search_steps = fight.entries + limits.turns, (None, 0)
 
 
 def begin(program: Program, setup: Setup, seed: int) -> tuple[Snapshot, Pause]:

@@ -295,10 +295,10 @@ def test_the_referees_notes_and_moves_carry_over():
     assert play(combat, *["end"] * 6) == play(unchanged, *["end"] * 6)
 
 
-def test_a_turn_left_with_nothing_to_choose_ends_after_the_change():
+def test_a_turn_left_with_nothing_to_choose_by_the_change_waits_for_the_table():
     combat = fight(autopilot=["Ben"])
     told = combat.change_rules(rules(more="forbid actions when speed > 1\n"))
-    assert [each.event for each in told[:3]] == ["ruling", "note", "turn_end"]
+    assert ([each.event for each in told], [*map(str, combat.prompt.choices)]) == (["ruling", "note"], ["end"])
 
 
 def test_why_explains_a_pick_by_the_rules_of_its_time():

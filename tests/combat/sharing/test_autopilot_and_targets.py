@@ -138,3 +138,27 @@ def test_a_prompt_says_as_data_what_it_answers(spies):
     combat.do("hit Imp")
     prompt = combat.prompt
     assert (prompt.dice, prompt.purpose, prompt.cause.action, prompt.cause.target) == ("1d4", "hp", "hit", "Imp")
+
+
+def test_a_ruling_does_not_set_a_stalled_fight_running_again():
+    combat = Combat(RULES, [{"name": name, "statuses": "stunned"} for name in ("Ann", "Ben")], autopilot="end")
+    combat.do("gm note Ben bored")
+    assert (combat.prompt.text, combat.state.clock) == ("Ann's turn", {"round": 4})
+
+
+@pytest.mark.parametrize("viewer", ["gm", "Falcon"])
+def test_a_forecast_gives_a_sealed_choice_to_whoever_is_asked(viewer):
+    combat = turnwright.load_encounter("priority-brackets").start(1, autopilot=["Bear"])
+    combat.auto()
+    assert combat.prompt.actor == "Falcon"
+    coming = combat.view(viewer).forecast(4, "tackle Bear").turns
+    assert ("Falcon", "tackle") in [(each.actor, each.action) for each in coming]
+
+
+def test_the_referees_notes_are_only_comments_in_a_party_file():
+    combat = start()
+    combat.do("gm note Ann cursed")
+    combat.do("gm note Orc on fire for 2 rounds")
+    text = combat.party("heroes")
+    assert "# The referee's note on Ann: cursed" in text
+    assert turnwright.parse_encounter(text, rules=RULES).start(1).state.combatants[0].statuses == ()

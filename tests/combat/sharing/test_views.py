@@ -167,3 +167,37 @@ def test_what_starts_from_a_secret_is_one_too():
     combat = Combat(rules, [{"name": "Ann"}, {"name": "Orc", "secret": "hp", "stats": {"hp": 23}}], seed=2)
     assert "full" not in values(combat.view("Ann"), "Orc")
     assert str(combat.view("Ann").why("Orc half")) == "that depends on a secret"
+
+
+MANA = 'language 1\nruleset "Mana" extends d20-initiative\nstat level starts 1\npool mana starts {}'
+MAGES = [{"name": "Ann"}, {"name": "Orc", "secret": "level", "stats": {"level": 7}}]
+
+
+def test_a_roll_for_a_secret_is_not_shown_to_others():
+    combat = Combat(turnwright.parse_rules(MANA.format("dice(level, 8)")), MAGES, 1, real_dice=True)
+    while combat.prompt.dice != "7d8":
+        combat.auto()
+    assert (combat.view("Ann").prompt.dice, combat.view("Orc").prompt.dice) == (None, "7d8")
+
+
+def test_a_value_stays_secret_when_the_rules_change_how_it_starts():
+    combat = Combat(turnwright.parse_rules(MANA.format("level * 5")), MAGES, 1)
+    combat.change_rules(turnwright.parse_rules(MANA.format("20")))
+    assert "mana" not in values(combat.view("Ann"), "Orc")
+
+
+def test_joining_from_a_bestiary_with_secrets_shows_no_value(tmp_path):
+    (tmp_path / "kinds.csv").write_text("name,level,secret\nOgre,8,level\n")
+    rules, text = (
+        turnwright.parse_rules(MANA.format("level * 5")),
+        "bestiary: kinds.csv\ncombatants: [{name: Ann}, {name: Bo}]",
+    )
+    combat = turnwright.parse_encounter(text, folder=tmp_path, rules=rules).start(1)
+    combat.do("gm join Ogre mana=37")
+    assert "37" not in str([each.to_json() for each in combat.view("Ann").latest])
+
+
+def test_why_does_not_deny_a_change_that_the_viewer_never_saw(spies):
+    spies.do("gm set Ann speed 8")
+    spies.do("gm side Orc red")
+    assert [each.text.partition(" (")[0] for each in spies.view("Orc").why("Ann speed").reasons] == ["Ann's speed is 8"]

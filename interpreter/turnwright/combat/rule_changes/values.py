@@ -57,7 +57,9 @@ class ValueCarrier:
             if "secret" in kind:
                 kind["secret"] = [name for name in kind["secret"] if fold(name) in keys]
         for own in state.get("secret_stats", {}).values():
-            own[:] = [key for key in own if key in keys]
+            # A value that started from a secret stays one, whatever it would start from now.
+            kept = [key for key, sources in self.old.starting_order.made_from.items() if sources.intersection(own)]
+            own[:] = [key for key in kept if key in keys]
         for own in state.get("targets", {}).values():
             for key in own.keys() - {ANY_ACTION, *ruleset.actions}:
                 del own[key]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from turnwright.combat.sharing.sightings import may_know
 from turnwright.engine import replay
 from turnwright.engine.runtime.announce import held_by
-from turnwright.engine.runtime.secrets import audience, who_know_action, who_know_value
+from turnwright.engine.runtime.secrets import audience, who_know_action, who_know_outcome, who_know_value
 from turnwright.engine.state.errors import SecretRead
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.questions import ActionQuestion, Question, ValueQuestion
@@ -137,7 +137,8 @@ def reads_any(reads: Reads, term: Term, fields: set[Field | None]) -> bool:
 
 def _known_question(fight: Fight, question: Question, viewer: str | None) -> Question:
     """Where the rules keep secrets, to be asked at all can give one away, as when a trap is ready to spring."""
-    if question.actor_name != viewer and question.kind != "turn" and rules_keep_secrets(fight):
+    is_secret = rules_keep_secrets(fight) or not may_know(viewer, who_know_outcome(fight, question.actor))
+    if question.actor_name != viewer and question.kind != "turn" and is_secret:
         return UNTOLD
     if isinstance(question, ValueQuestion):
         pile = fight.program.ruleset.fields.get(fold(question.name)) if question.kind == "draw" else None

@@ -32,8 +32,11 @@ def guessed_forecast(pause: replay.Pause, viewer: str | None, turns: int, comman
         return _BLIND
     try:
         guessed = replay.resume(pause.fight.program, _with_stand_ins(pause, viewer))
-        asked = guessed.question and (guessed.question.kind, guessed.question.actor_name)
-        if asked is None or (command is not None and asked != (pause.question.kind, viewer)):
+        # Tactics stand in for the answers that came before the viewer's.
+        for _ in range(len(pause.checkpoint.replies) + len(pause.fight.everyone) if command is not None else 0):
+            if guessed.question and _asked(guessed) != _asked(pause):
+                guessed = replay.reply(guessed.fight.program, guessed.checkpoint, None)
+        if guessed.question is None or (command is not None and _asked(guessed) != _asked(pause)):
             return _BLIND
         found = forecast(guessed, turns, command)
     except (CommandError, RuleError, FightOver):
@@ -41,11 +44,15 @@ def guessed_forecast(pause: replay.Pause, viewer: str | None, turns: int, comman
     return replace(found, note=found.note.replace(ASSUMPTION, ASSUMPTION + _GUESSING))
 
 
+def _asked(pause: replay.Pause) -> tuple[str, str] | None:
+    return (pause.question.kind, pause.question.actor_name) if pause.question else None
+
+
 def _with_stand_ins(pause: replay.Pause, viewer: str | None) -> replay.Checkpoint:
     program = pause.fight.program
     fight, position = restore(program, Host(), pause.checkpoint.snapshot)
     change_dice(fight)
-    fight.real_dice, fight.random_choices, fight.commands = False, 0, 0
+    fight.real_dice, fight.random_choices, fight.commands, fight.autopilot = False, 0, 0, {}
     drop_secret_actions(fight, viewer)
     if rules_keep_secrets(fight):
         fight.given_turns = ()  # No event tells of one until it is taken.

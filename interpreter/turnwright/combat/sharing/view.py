@@ -75,7 +75,8 @@ class View:
         if is_ruling(text):
             require_referee(self._pause, self.viewer, "ask about a `gm` command")
         with self._guard(), suppress(SecretRead):
-            return explain(Past(self._events_newest_first, self._latest_selection), self._known, text)
+            past = Past(self._events_newest_first, self._latest_selection, self._known is not self._pause)
+            return explain(past, self._known, text)
         return Explanation(text, (Reason("that depends on a secret"),))
 
     def _text(self, command: str | Choice) -> str:

@@ -34,6 +34,7 @@ class Past(NamedTuple):
 
     events_newest_first: Callable[[], Iterator[e.Event]]
     latest_selection: Callable[[], tuple[Selection | None, bool]]
+    lacks_secrets: bool
 
 
 def is_selection(event: e.Event) -> bool:

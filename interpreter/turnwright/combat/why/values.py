@@ -83,5 +83,5 @@ def _changes(past: Past, field: Field, holder: Holder) -> Iterator[Reason]:
     for place, event in enumerate(latest):
         text = f"it went from {show_briefly(event.old)} to {show_briefly(event.new)} {_CAUSES[event.cause]}"
         yield Reason(f"before that, {text}" if place else text, event.rule, 1)
-    if not latest and not field.hidden:
+    if not (latest or field.hidden or past.lacks_secrets):
         yield Reason("what is stored has not changed since the start", None, 1)

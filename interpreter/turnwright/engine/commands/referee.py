@@ -63,7 +63,8 @@ def _who_know(f: Fight, command: Located[str]) -> list[str] | None:
     """A command that names or implies a secret, or an effect that writes one, is the referee's alone."""
     _, verb, *words = [fold(word) for word in re.findall(r"\w+", command.value)]
     actions = [each for each in f.program.ruleset.actions.values() if each.known_to]
-    if verb == "cancel" and actions:
+    kinds = f.bestiary.get("kinds", {}).values()
+    if (verb == "cancel" and actions) or (verb == "join" and any(each.get("secret") for each in kinds)):
         return []
     if verb in ("damage", "heal", "revive") and not f.program.ruleset.fields.keys() & words[-1:]:
         words += [pool.key] if (pool := default_pool(f.program.ruleset)) else []

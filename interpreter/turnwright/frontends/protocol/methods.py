@@ -18,7 +18,6 @@ from turnwright import (
     RuleError,
     Rules,
     TurnwrightError,
-    View,
 )
 from turnwright.events import written_seed
 from turnwright.frontends.protocol.params import method_names, validate_params
@@ -221,17 +220,17 @@ class _Combats(Subject):
         width: int | None = None,
         viewer: str | None = REFEREE,
     ) -> Json:
-        events = self._seen(combat, viewer).events
+        events = self._find(combat).view(viewer).events
         return _timeline(events if last is None else events[max(len(events) - last, 0) :], format, width)
 
     def forecast(self, combat: int, viewer: str | None = REFEREE, **params: Any) -> Json:
-        return self._seen(combat, viewer).forecast(**params).to_json()
+        return self._find(combat).view(viewer).forecast(**params).to_json()
 
     def order(self, combat: int) -> Json:
         return self._find(combat).order().to_json()
 
     def why(self, combat: int, viewer: str | None = REFEREE, **params: Any) -> Json:
-        explanation = self._seen(combat, viewer).why(**params)
+        explanation = self._find(combat).view(viewer).why(**params)
         return {**explanation.to_json(), "text": str(explanation)}
 
     def describe(self, combat: int) -> Json:
@@ -274,11 +273,6 @@ class _Combats(Subject):
     def _find(self, handle: int) -> Combat:
         return self._session.find(handle, Combat)
 
-    def _seen(self, handle: int, viewer: str | None) -> Combat | View:
-        combat = self._find(handle)
-        view = combat.view(viewer)
-        return combat if view.viewer == REFEREE else view
-
     def _loaded(self, combat: Combat) -> Json:
         return self._update(self._session.add(combat), warnings=combat.warnings)
 
@@ -294,8 +288,8 @@ class _Combats(Subject):
     def _update(
         self, handle: int, events: Iterable[Event] = (), warnings: Iterable[Diagnostic] = (), by: str | None = REFEREE
     ) -> Json:
-        combat, seen = self._find(handle), self._seen(handle, by)
-        is_referee = seen is combat
+        combat, seen = self._find(handle), self._find(handle).view(by)
+        is_referee = seen.viewer == REFEREE
         if not is_referee:  # The host's paths are not for players.
             warnings = (Diagnostic(each.code, _NOT_SAVED, severity=each.severity) for each in warnings)
         return {

@@ -81,10 +81,10 @@ def _entrant(f: Fight, words: Words) -> Entrant:
     )
     if "from" in own and (kind := read_kind(f.bestiary, own["from"])) is None:
         raise unknown_kind(Located(own["from"], span), kind_names(f.bestiary))
-    return _of_kind(f, words, entrant, kind) if kind else entrant
+    return _of_kind(f, entrant, kind) if kind else entrant
 
 
-def _of_kind(f: Fight, words: Words, entrant: Entrant, kind: Entrant) -> Entrant:
+def _of_kind(f: Fight, entrant: Entrant, kind: Entrant) -> Entrant:
     """One more of a kind takes the next number, and whatever the last of them was given besides stats."""
     fields, stem = f.program.ruleset.fields, kind.name.value
     fellows = [who for who in f.everyone if fold(stem) in (fold(who.name), fold(_stem(who.name)))]
@@ -105,12 +105,6 @@ def _of_kind(f: Fight, words: Words, entrant: Entrant, kind: Entrant) -> Entrant
             tactics=kind.tactics if last.tactics == DEFAULT_TACTICS else Located(last.tactics),
             secret=(*kind.secret, *map(Located, f.secret_stats.get(last.name, ()))),
         )
-    # A ruling is kept from the players if it says `secret`, or names what is already someone's secret.
-    if not entrant.secret:
-        kept = {fold(each.value) for each in kind.secret}.difference(*f.secret_stats.values())
-        if shown := next((name.value for name, _ in entrant.stats if fold(name.value) in kept), None):
-            message = f"`{shown}` is a secret of this kind, and everyone would see it in this command"
-            words.object("illegal-command", message, f"add `secret={shown}`")
     return drawn_from(entrant, kind)
 
 
