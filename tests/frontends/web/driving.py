@@ -1,4 +1,4 @@
-"""Starting the server as a user would, with a stand-in for the built page, and calling its engine."""
+"""Starting the server as a user would, with the built page or a stand-in for it, and calling its engine."""
 
 import json
 import re
@@ -21,16 +21,22 @@ main()
 """
 
 
+@contextmanager
+def _stand_in():
+    with TemporaryDirectory() as page:
+        Path(page, "index.html").write_text("<title>Turnwright</title>")
+        yield page
+
+
 def _started(page, folder, port):
-    Path(page, "index.html").write_text("<title>Turnwright</title>")
-    command = [sys.executable, "-c", _START, "web", "--no-browser", "--port", str(port), str(folder), page]
+    command = [sys.executable, "-c", _START, "web", "--no-browser", "--port", str(port), str(folder), str(page)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
 @contextmanager
-def workbench(folder, port=0):
+def workbench(folder, port=0, page=None):
     """The address of a server on `folder`, which must stop on Ctrl+C, having complained of nothing."""
-    with TemporaryDirectory() as page, _started(page, folder, port) as server:
+    with _stand_in() as stand_in, _started(page or stand_in, folder, port) as server:
         try:
             address = re.search(r"http://\S+", server.stdout.readline())
             assert address, server.stderr.read()

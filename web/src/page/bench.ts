@@ -35,10 +35,10 @@ export interface Notice {
 }
 
 export interface Saves {
-  /** The paths of the `.json` files, in the folder or in the browser. */
+  /** The paths of the `.save.json` files, in the folder or in the browser. A save's name must end so. */
   list(): Promise<string[]>;
   read(path: string): Promise<string>;
-  /** Never overwrites: if the path is taken it is numbered (`duel-2.json`). Gives the path that was used. */
+  /** Never overwrites: if the path is taken it is numbered (`duel-2.save.json`). Gives the path that was used. */
   create(path: string, text: string): Promise<string>;
   /** Replaces a save that this tab has read or written. If it has not, or the file has changed since, as `create`. */
   write(path: string, text: string): Promise<string>;
