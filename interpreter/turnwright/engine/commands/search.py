@@ -281,7 +281,7 @@ def _unless_ruled_out(values: range, is_out: Callable[[range], bool]) -> Iterato
     waiting = [values[1:]]
     while waiting:
         part = waiting.pop()
-        if len(part) <= _NARROW:
+        if not part[_NARROW:]:  # In a browser, a range may be too long for `len`.
             yield from part
         elif is_out(part):
             yield None

@@ -220,8 +220,8 @@ def as_choices(f: Fight, options: Sequence[Any]) -> Items:
     if not isinstance(options, range):
         return tuple(options)
     numbers = options[: f.program.limits.list_size] if options.stop > f.program.limits.number else options
-    if len(numbers) > f.program.limits.list_size:
-        spend(f, len(numbers))
+    if (count := numbers.stop - numbers.start) > f.program.limits.list_size:
+        spend(f, count)
     return tuple(numbers)
 
 

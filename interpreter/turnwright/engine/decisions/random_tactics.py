@@ -79,8 +79,9 @@ def _shuffled(f: Fight, generator: Random, options: Sequence[_Option]) -> Iterat
     """A shuffle that does only as much work as is asked for."""
     moved: dict[int, int] = {}
     is_endless = isinstance(options, range) and options.stop > f.program.limits.number
-    for place in range(len(options)):
-        other = min(_number(f, generator, place, None if is_endless else len(options) - 1), len(options) - 1)
+    count = options.stop - options.start if isinstance(options, range) else len(options)  # `len` may have 32 bits.
+    for place in range(count):
+        other = min(_number(f, generator, place, None if is_endless else count - 1), count - 1)
         yield options[moved.get(other, other)]
         moved[other] = moved.get(place, place)
 
