@@ -1,4 +1,4 @@
-# Needs Python 3.11 or later and make, and Node.js with npm for `lint` and `js-package`.
+# Needs Python 3.11 or later and make, and Node.js with npm for `lint`, `page`, `site`, `wheel` and `js-package`.
 # Each target builds the virtual environment that it uses.
 PYTHON ?= python3
 VENV ?= .venv
@@ -9,7 +9,7 @@ FILES ?= 20000
 # The tests start many processes, and each would otherwise compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint compare bench playtest extras js-package dev
+.PHONY: demo test lint compare bench playtest extras page site wheel js-package dev
 
 demo: $(VENV)/.installed
 	$(BIN)/turnwright run atb
@@ -42,6 +42,19 @@ playtest: $(VENV)/.installed
 
 extras:
 	.ci/installs --extras
+
+page: $(VENV)/.installed $(NODE_MODULES)
+	$(BUILD_WEB) page
+
+site: $(VENV)/.installed $(NODE_MODULES)
+	$(BUILD_WEB) site --out site
+
+# The release. setup.py puts the finished page in it, in place of the page's sources.
+wheel: $(VENV)/.installed $(NODE_MODULES)
+	rm -rf web/build/finished
+	$(BUILD_WEB) page --out web/build/finished/page
+	$(BUILD_WEB) published --out web/build/finished/published
+	TURNWRIGHT_FINISHED_PAGE=web/build/finished $(BIN)/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
 
 js-package: $(VENV)/.installed $(NODE_MODULES)
 	rm -rf web/build/package

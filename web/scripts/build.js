@@ -1,14 +1,13 @@
-// The build's command line: node scripts/build.js TARGET [--python PATH] [--out FOLDER] [--cache FOLDER]
+// The build's command line: node scripts/build.js TARGET [--python PATH] [--out FOLDER] [--cache FOLDER] [--no-types]
 
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { inProject, packageFolder } from "./places.js";
-import { writeProtocolTypes } from "./protocol-types.js";
 
 /** @typedef {{ python: string, out: string, cache: string }} Settings */
 
-// Each is imported only when it is asked for. Every target has the protocol's types written first.
+// Each is imported only when it is asked for. So is the generator of types, which a user's build lacks.
 /** @type {Record<string, (settings: Settings) => Promise<unknown>>} */
 const TARGETS = {
   types: async () => {},
@@ -21,7 +20,12 @@ const TARGETS = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { python: { type: "string" }, out: { type: "string" }, cache: { type: "string" } },
+  options: {
+    python: { type: "string" },
+    out: { type: "string" },
+    cache: { type: "string" },
+    "no-types": { type: "boolean" },
+  },
 });
 const [name = ""] = positionals;
 const target = TARGETS[name];
@@ -31,7 +35,10 @@ if (!target) {
 }
 const python = values.python ?? [inProject("../.venv/bin/python")].find(existsSync) ?? "python3";
 try {
-  await writeProtocolTypes(join(packageFolder(python), "schemas"), inProject("src/generated"));
+  if (!values["no-types"]) {
+    const { writeProtocolTypes } = await import("./protocol-types.js");
+    await writeProtocolTypes(join(packageFolder(python), "schemas"), inProject("src/generated"));
+  }
   await target({
     python,
     out: resolve(values.out ?? inProject(`build/${name}`)),

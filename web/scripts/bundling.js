@@ -5,6 +5,18 @@ import { build } from "esbuild";
 import { inProject } from "./places.js";
 
 /**
+ * src/generated/ holds only types, so a user's build can do without it and its generator.
+ * @type {import("esbuild").Plugin}
+ */
+const withoutTypes = {
+  name: "without-types",
+  setup(builder) {
+    builder.onResolve({ filter: /\.\.\/generated\// }, ({ path }) => ({ path, namespace: "types" }));
+    builder.onLoad({ filter: /./, namespace: "types" }, () => ({ contents: "" }));
+  },
+};
+
+/**
  * `licences` are those of the libraries that ended up in it.
  * @param {string} entry
  * @param {Record<string, unknown>} [constants] Values for the names that the entry declares.
@@ -22,6 +34,7 @@ export async function bundle(entry, constants = {}) {
     target: "es2022",
     loader: { ".svg": "dataurl", ".png": "dataurl", ".woff2": "dataurl" },
     define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
+    plugins: [withoutTypes],
     logLevel: "error",
   });
   const text = (/** @type {string} */ suffix) => outputFiles.find(({ path }) => path.endsWith(suffix))?.text ?? "";

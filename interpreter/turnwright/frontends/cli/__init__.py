@@ -25,6 +25,7 @@ _COMMANDS = (
     "list",
     "new",
     "web",
+    "publish",
     "serve",
     "lsp",
 )

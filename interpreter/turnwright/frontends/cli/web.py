@@ -18,12 +18,13 @@ def command(folder: Path, port: int | None, no_browser: bool) -> None:
 
     The workbench opens and saves the files in FOLDER, by default the current one. Only this computer can reach it.
     """
-    with requires_extra("web"):
-        from turnwright.frontends.web.server import serve
 
     def announce(address: str) -> None:
         click.echo(f"The workbench is at {address} (Ctrl+C stops it)")
         if not no_browser:
             click.launch(address)
 
-    serve(folder, port, announce)
+    with requires_extra("web"):
+        from turnwright.frontends.web.server import serve
+
+        serve(folder, port, announce)

@@ -52,8 +52,7 @@ def _files_of(package: str) -> Iterator[tuple[str, bytes]]:
     root = Path(spec.origin).parent
     for folder, inner, names in os.walk(root):
         place = Path(package, Path(folder).relative_to(root))
-        # An installed copy holds the page's sources too.
-        if place.name in _UNUSED_FOLDERS or place.as_posix() in _OTHER_FRONT_ENDS or "package.json" in names:
+        if place.name in _UNUSED_FOLDERS or place.as_posix() in _OTHER_FRONT_ENDS:
             inner.clear()
             continue
         for name in names:
