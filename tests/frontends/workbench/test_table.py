@@ -2,6 +2,7 @@
 
 import pytest
 
+import turnwright
 from frontends.web.duel import ENCOUNTER, RULES, write_duel
 from support.client import Refusal
 
@@ -21,8 +22,9 @@ def test_the_box_takes_what_play_takes(typed, call):
     call("combat.auto", combat=1)
     assert hit_points(typed("auto turn"))["Ayla"] == "4"
     assert hit_points(typed("undo 9")) == {"Ayla": "6", "Brom": "6"}
-    for line, expected in [("why", "speed"), ("next", "Brom"), ("show", "hp"), ("log", "Ayla"), ("help hit", "misses")]:
+    for line, expected in [("next", "Brom"), ("show", "hp"), ("log", "Ayla"), ("help hit", "misses")]:
         assert expected in "\n".join(typed(line)["lines"])
+    assert any(each["line"] in RULES and "speed" in each["line"] for each in typed("why")["reasons"])
     assert typed("hti Brom")["diagnostics"]
     with pytest.raises(Refusal, match="stale-revision"):
         typed("hit Brom", revision=0)
@@ -56,3 +58,54 @@ def test_the_rulings_have_their_menus(typed, call):
     assert [each["name"] for each in menus["pools"] + menus["held"]["Ayla"]] == ["hp", "stamina", "soaked"]
     [found] = call("table.complete", combat=1, typed="gm damage Br")["completions"]
     assert (found["text"], found["replaces"]) == ("Brom", 2)
+
+
+def test_rules_finds_a_file_that_only_the_page_has(typed):
+    assert typed("rules", files={"duel.rules": RULES.replace("+ bonus", "+ bonus + 3")})["diagnostics"] == []
+
+
+def test_the_journal_keeps_a_save_up_to_date(typed, call):
+    save = call("combat.dumps", combat=1)["text"]
+    for line in ("hit Brom", "why", "auto 3", "nonsense", "undo 2", "redo"):
+        save += typed(line)["journal"]
+    assert turnwright.Combat.loads(save).dumps() == call("combat.dumps", combat=1)["text"]
+
+
+def test_a_fight_is_told_apart_from_its_edited_files(typed, call):
+    def with_files(method, rules=RULES, encounter=ENCOUNTER):
+        return call(method, combat=1, encounter="duel.yaml", files={"duel.rules": rules, "duel.yaml": encounter})
+
+    harder = RULES.replace("+ bonus", "+ bonus + 3")
+    assert with_files("table.changes") == {"changed": None}
+    assert with_files("table.changes", encounter=ENCOUNTER.replace("Brom", "Bram")) == {"changed": "encounter"}
+    assert with_files("table.changes", harder) == {"changed": "rules"}
+    assert with_files("table.change_rules", harder)["journal"]
+    assert with_files("table.changes", harder) == {"changed": None}
+    assert hit_points(typed("hit Brom"))["Brom"] == "1"
+
+
+def test_a_long_fight_shows_only_the_end_of_its_timeline(typed, call):
+    typed("gm set Ayla hp 6")
+    for number in range(160):
+        call("combat.do", combat=1, command=f"gm note Ayla wet {number}")
+    rows = call("table.show", combat=1)["timeline"]
+    assert rows[-1]["what"].endswith("wet 159")
+    assert not any("hp 6" in row["what"] for row in rows)
+
+
+def test_the_menus_have_the_bestiary_and_names_that_cannot_run_on(call):
+    encounter = "rules: d20-initiative\nbestiary: kinds.csv\ncombatants: [{name: Guard}, {name: Guard 1}]"
+    call("combat.start", encounter="a.yaml", files={"a.yaml": encounter, "kinds.csv": "name,hp\nCave Troll,40"})
+    menus = call("table.rulings", combat=1)
+    for line in (f"gm join from={menus['kinds'][0]['word']}", f"gm damage {menus['present'][0]['word']} 1"):
+        outcome = call("table.command", combat=1, line=line)
+    assert hit_points(outcome) == {"Guard": "29", "Guard 1": "30", "Cave Troll": "40"}
+
+
+@pytest.mark.parametrize("name", ["initiative-passes", "spell-stack", "tick-track"])
+def test_every_duration_on_offer_is_one_that_the_rules_can_count(call, name):
+    call("combat.start", encounter=name, seed=1)
+    menus = call("table.rulings", combat=1)
+    for duration in menus["durations"][1::3]:
+        line = f"gm note {menus['present'][0]['word']} wet {duration}"
+        assert call("table.command", combat=1, line=line)["diagnostics"] == []

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from turnwright import CommandError, Rules, bundled, load_rules
+from turnwright_dsl.files import is_file
 from turnwright_dsl.spelling import fold
 
 _SETTING = re.compile(r"""(?:^|\s)(\w+)\s*=\s*(?:["“]([^"”]*)["”]|(\S*))""")
@@ -29,7 +30,7 @@ def wanted_rules(present: Rules, typed: str, save_folder: Path) -> Rules:
 def _file_of(rules: Rules, save_folder: Path) -> str | None:
     """Its name is from the folder in which the fight began, which is where the save goes by default."""
     name = [*rules.sources][-1]
-    return next((each for each in (name, str(save_folder / name)) if os.path.isfile(each)), None)
+    return next((each for each in (name, str(save_folder / name)) if is_file(Path(each))), None)
 
 
 def _nothing_to_read(rules: Rules) -> CommandError:

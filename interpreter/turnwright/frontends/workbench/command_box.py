@@ -1,39 +1,94 @@
 """The table behind the page's command box. It gathers what `play` would print, and offers files to download."""
 
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 from rich.text import Text
 
-from turnwright import Autosave, Combat, CommandError, Diagnostic, TurnwrightError, render
+from turnwright import Autosave, Combat, CommandError, Diagnostic, Rules, TurnwrightError, render
+from turnwright.combat.history import downwards
+from turnwright.combat.saves.document import journal_line
+from turnwright.combat.short_names import whole_question
+from turnwright.combat.why.explanation import Reason
 from turnwright.files import SAVE_SUFFIX
 from turnwright.frontends.protocol.rpc import Json
+from turnwright.frontends.table.event_log import EventLog
 from turnwright.frontends.table.export import FORMATS, is_timeline
 from turnwright.frontends.table.table import QUOTES, Table
 from turnwright.rendering.board import obstacles
+from turnwright.rendering.rows import Block, RowBuilder
+from turnwright.rendering.timeline import Timeline
 from turnwright_dsl.spelling import listing
+
+_LATEST_EVENTS = 300
+
+
+class _Log(EventLog):
+    def latest(self) -> list[Block]:
+        """The end of the timeline, which the page lays out for its own width."""
+        cut, timeline = max(len(self.events) - _LATEST_EVENTS, 0), Timeline()
+        for event in [self.events[place] for place in self._joins if place < cut]:
+            timeline.add(event)
+        timeline.take_entries(everything=True)
+        for event in self.events[cut:]:
+            timeline.add(event)
+        # The cut may fall in the middle of the first entry.
+        return list(RowBuilder(timeline).blocks(timeline.take_entries(everything=True)[bool(cut) :]))
 
 
 class CommandBox(Table):
+    _event_log: _Log
+
     def __init__(self, combat: Combat, width: int) -> None:
         super().__init__(combat, width)
         self.revision = combat.revision  # the last that its timeline has seen
+        self._event_log = _Log(width)
         self._event_log.add_silently(combat.events)
         self._event_log.restart()
         self._autosave: Autosave | None = None
         self._outcome: Json = {}
 
     def carry_out(self, line: str, autosave: Autosave | None) -> Json:
-        self._autosave, self._outcome = autosave, {"lines": [], "diagnostics": [], "download": None}
+        self._open_outcome(autosave)
         self.execute(line)
-        self.revision = self.combat.revision
-        return self._outcome
+        return self._close_outcome()
+
+    def change_rules(self, rules: Rules, autosave: Autosave | None) -> Json:
+        self._open_outcome(autosave)
+        self._save_and_print(self.combat.change_rules(rules))
+        return self._close_outcome()
+
+    def latest(self) -> list[Block]:
+        return self._event_log.latest()
 
     def obstacles(self) -> list[str]:
         return obstacles(self.combat, self._event_log.events)
 
     def print(self, lines: Iterable[Text]) -> None:
         self._outcome["lines"] += [line.plain for line in lines]
+
+    def _open_outcome(self, autosave: Autosave | None) -> None:
+        self._autosave = autosave
+        self._outcome = {"lines": [], "news": [], "reasons": [], "diagnostics": [], "download": None}
+
+    def _close_outcome(self) -> Json:
+        """A whole save takes longer as the fight grows, so the page keeps one and adds a line for each command."""
+        moves = [*islice(downwards(self.combat._current.history.moves), self.combat.revision - self.revision)]
+        self.revision = self.combat.revision
+        return self._outcome | {"journal": journal_line(moves[::-1]) if moves else ""}
+
+    def _print_timeline(self, lines: list[Text]) -> None:
+        self._outcome["news"] += [" ".join(line.plain.split()) for line in lines if line]
+
+    def _why(self, rest: str) -> None:
+        reasons = self.combat.why(whole_question(self.combat, rest) or "next").reasons
+        self._outcome["reasons"] = [self._cited(each) for each in reasons]
+
+    def _cited(self, reason: Reason) -> Json:
+        name, number = reason.place or ("", 0)
+        line = self.combat.rules.sources.get(name, "").split("\n")[number - 1 : number]
+        return {"text": reason.text, "depth": reason.depth, "rule": reason.rule, "line": "".join(line)}
 
     def _begin(self, line: str, word: str | None) -> None:
         """The page knows what was typed, and needs no echo."""

@@ -1,14 +1,17 @@
 """The subject `table`: a fight as the page draws it, and the command box."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from hashlib import sha256
 
-from turnwright import REFEREE_COMMANDS, Combat, CommandError, quoted
+from turnwright import REFEREE_COMMANDS, Combat, CommandError, Rules, quoted
 from turnwright.combat.short_names import waiting_names
 from turnwright.frontends.protocol.rpc import Json
 from turnwright.frontends.protocol.subjects import Subject
 from turnwright.frontends.table.completion import completions
 from turnwright.frontends.workbench.command_box import CommandBox
+from turnwright.frontends.workbench.loading import encounter_at
 from turnwright.frontends.workbench.places import to_utf16
 from turnwright.records import as_json
 from turnwright.rendering.board import (
@@ -20,6 +23,7 @@ from turnwright.rendering.board import (
     is_setting_up,
     with_numbers,
 )
+from turnwright.rendering.rows import Block, Heading, Key, RosterLine
 
 _WIDTH = 80
 
@@ -45,6 +49,8 @@ class Tables(Subject):
             "default_answer": default_answer(prompt),
             "notes": notes + ([incomplete_note(prompt)] if prompt and prompt.incomplete else []),
             "board": _board(found),
+            "timeline": [_timeline_row(each) for each in box.latest()],
+            "edition": _edition(found.rules),
         }
 
     def command(self, combat: int, line: str, revision: int | None = None, width: int | None = None) -> Json:
@@ -66,6 +72,17 @@ class Tables(Subject):
         line = with_numbers(choice, numbers) if numbers and choice.words else command
         return box.carry_out(line, self._session.autosaves.get(combat)) | {"table": self.show(combat)}
 
+    def changes(self, combat: int, encounter: str) -> Json:
+        found, fresh = self._session.find(combat, Combat), encounter_at(self._session, encounter)
+        if _edition(fresh.rules) != _edition(found.rules):
+            return {"changed": "rules"}
+        is_same = found.continues(fresh.start(found.seed, real_dice=found.real_dice))
+        return {"changed": None if is_same else "encounter"}
+
+    def change_rules(self, combat: int, encounter: str, revision: int | None = None) -> Json:
+        box, rules = self._box(combat, revision), encounter_at(self._session, encounter).rules
+        return box.change_rules(rules, self._session.autosaves.get(combat)) | {"table": self.show(combat)}
+
     def complete(self, combat: int, typed: str) -> Json:
         def units(length: int) -> int:
             return to_utf16(typed, len(typed)) - to_utf16(typed, len(typed) - length)
@@ -78,17 +95,27 @@ class Tables(Subject):
     def rulings(self, combat: int) -> Json:
         found = self._session.find(combat, Combat)
         state = found.state
-        everyone = state.combatants
+        everyone, shared = state.combatants, {**state.groups, **state.sides, "fight": state.fight}
+        words = _names(who.name for who in everyone)
+        bestiary = found._current.history.snapshot.get("bestiary") or {"kinds": {}}
         return {
             "rulings": [{"verb": verb, "form": form} for verb, form in REFEREE_COMMANDS.items()],
-            "present": _names(who.name for who in everyone if who.present),
-            "out": _names(who.name for who in everyone if not who.present),
+            "present": [word for who, word in zip(everyone, words, strict=True) if who.present],
+            "out": [word for who, word in zip(everyone, words, strict=True) if not who.present],
             "sides": _names(who.side for who in everyone),
             "groups": _names(state.groups),
             "pools": _names(name for who in everyone[:1] for name in who.pools),
             "stats": _names(name for who in everyone[:1] for name in who.stats),
             "waiting": _names(waiting_names(state)),
             "turns": _names(found.rules.checked.turn_names.values()),
+            "actions": _names(found.rules.actions),
+            "kinds": _names(kind["name"] for kind in bestiary["kinds"].values()),
+            "shared": [
+                {"name": f"{holder}: {name}", "word": f"{quoted(holder)} {name}"}
+                for holder, values in shared.items()
+                for name in values
+            ],
+            "durations": _durations(found.rules),
             "statuses": found.rules.statuses,
             "held": {who.name: _names(who.statuses) for who in everyone},
         }
@@ -112,5 +139,35 @@ def _board(combat: Combat) -> Json:
     return board | {"waiting": [{"actor": actor, "action": action} for actor, action in board["waiting"]]}
 
 
+def _timeline_row(block: Block) -> Json:
+    row = {"kind": "remark", "when": "", "who": "", "depth": 0, "what": "", "details": ""}
+    if isinstance(block, Heading):
+        return row | {"kind": "heading", "what": block.title, "details": block.remark}
+    if isinstance(block, Key):
+        return row | {"details": block.words}
+    if isinstance(block, RosterLine):
+        return row | {"who": block.name or "Everyone", "details": ", ".join(filter(None, [block.side, *block.facts]))}
+    parts = block.cost, block.waits, " ".join(words for words, _ in block.consequences)
+    told = {"kind": block.kind, "who": block.who, "depth": block.depth, "what": block.what}
+    return told | {"when": block.when if block.is_later else "", "details": "; ".join(filter(None, parts))}
+
+
+def _edition(rules: Rules) -> str:
+    return sha256(json.dumps([[*rules.sources.values()], rules.options], default=str).encode()).hexdigest()
+
+
+def _durations(rules: Rules) -> list[str]:
+    """Some that these rules can count, as examples."""
+    turns = ["turn"] if rules.checked.turn_names else []
+    units = [scope.name for scope in rules.checked.scopes.values()][:2] + turns
+    plurals = {unit: unit + ("es" if unit.endswith(("s", "x", "ch", "sh")) else "s") for unit in units}
+    counted = [f"for {count} {unit if count == 1 else plurals[unit]}" for unit in units for count in (1, 2, 3)]
+    return counted + ["until my turn starts", "until my turn ends"] * len(turns)
+
+
 def _names(names: Iterable[str]) -> list[Json]:
-    return [{"name": name, "word": quoted(name, last=True)} for name in dict.fromkeys(names)]
+    """Beside a `Guard 1`, a plain `Guard` would run on into an amount, so it is put in quotes."""
+    known = dict.fromkeys(names)
+    stems = {name.rpartition(" ")[0] for name in known}
+    words = (json.dumps(name, ensure_ascii=False) if name in stems else quoted(name, last=True) for name in known)
+    return [{"name": name, "word": word} for name, word in zip(known, words, strict=True)]
