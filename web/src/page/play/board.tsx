@@ -1,0 +1,120 @@
+// The board: everyone in order with their pools and statuses, what is shared, and the guess at what follows.
+
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Fight } from "./fight.js";
+import { sideStyle } from "./table.js";
+import type { Amount, Board, BoardRow, Table } from "./table.js";
+
+interface Props {
+  fight: Fight;
+  table: Table;
+  onPick: (name: string) => void;
+}
+
+export function BoardView({ fight, table, onPick }: Props) {
+  const { board, is_setting_up, over } = table;
+  const pane = useRef<HTMLElement>(null);
+  const acting = board.rows.find((row) => row.is_acting)?.name;
+  useLayoutEffect(() => pane.current?.scrollTo({ top: 0 }), [acting]);
+  const shared = [...board.side_values, ...board.group_values];
+  if (board.fight_values) shared.push(`The fight: ${board.fight_values}`);
+  return (
+    <section class="play-board" aria-label="Board" ref={pane}>
+      <ol aria-label="Order">
+        {board.rows.map((row) => (
+          <Combatant key={row.name} fight={fight} table={table} row={row} onPick={onPick} />
+        ))}
+      </ol>
+      {shared.length > 0 && (
+        <ul class="play-shared" aria-label="Shared values">
+          {shared.map((values) => (
+            <li>{values}</li>
+          ))}
+        </ul>
+      )}
+      {!is_setting_up && !over && <Forecast fight={fight} board={board} />}
+    </section>
+  );
+}
+
+function Combatant({ fight, table: { board, is_setting_up }, row, onPick }: Props & { row: BoardRow }) {
+  const remarks = [
+    row.side !== row.name && row.side,
+    row.group,
+    row.autopilot && "auto",
+    row.is_present ? row.is_guessed && !is_setting_up && "place guessed" : "out",
+  ];
+  const waiting = board.waiting.filter(({ actor }) => actor === row.name);
+  const secrets = board.stats.filter((stat) => row.values[stat]?.known_to);
+  return (
+    <li class={row.is_present ? "" : "out"} aria-current={row.is_acting} style={sideStyle(board, row.name)}>
+      <button class="quiet play-who" aria-haspopup="dialog" onClick={() => onPick(row.name)}>
+        <b>{row.name}</b> <small>{remarks.filter(Boolean).join(" · ")}</small>
+      </button>
+      {!is_setting_up && (
+        <div class="play-values">
+          {[...board.pools, ...secrets].map((name) => (
+            <Value key={name} fight={fight} who={row.name} name={name} amount={row.values[name]} />
+          ))}
+        </div>
+      )}
+      {row.statuses.length + waiting.length > 0 && (
+        <ul class="play-tags">
+          {row.statuses.map(({ name, until }) => (
+            <li>
+              {name} <small>{until}</small>
+            </li>
+          ))}
+          {waiting.map(({ action }) => (
+            <li class="waiting">
+              {action} <small>waiting</small>
+            </li>
+          ))}
+        </ul>
+      )}
+    </li>
+  );
+}
+
+/** Pressing it asks why it is so. */
+export function Value({ fight, who, name, amount }: { fight: Fight; who: string; name: string; amount?: Amount }) {
+  if (!amount) return null;
+  const { text, cap, fullness, known_to } = amount;
+  const label = known_to ? `${name}, secret` : name;
+  const most = cap === null ? "" : `/${cap}`;
+  return (
+    <button
+      class="quiet play-value"
+      aria-label={`${who} ${label} ${text}${most}. Why?`}
+      onClick={() => void fight.command(`/why ${who} ${name}`)}
+    >
+      <small>{label}</small>
+      <span>
+        <b>{known_to ? `‹${text}›` : text}</b>
+        <small>{most}</small>
+      </span>
+      {fullness !== null && <i style={{ "--full": `${fullness * 100}%` }} />}
+    </button>
+  );
+}
+
+function Forecast({ fight, board }: { fight: Fight; board: Board }) {
+  return (
+    <div class="play-forecast">
+      <div class="row">
+        <h3>A guess at what follows</h3>
+        <button class="quiet" onClick={() => void fight.command("/why")}>
+          Why this order?
+        </button>
+      </div>
+      <ol aria-label="A guess at what follows">
+        {board.forecast.map(({ actor, action, when }) => (
+          <li style={sideStyle(board, actor)}>
+            {action ? `${actor}'s ${action}` : actor} <small>{when}</small>
+          </li>
+        ))}
+      </ol>
+      <p class="muted">{board.forecast_note}</p>
+    </div>
+  );
+}

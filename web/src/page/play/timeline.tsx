@@ -1,0 +1,41 @@
+// The latest of the timeline, kept scrolled to its end.
+
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { sideStyle } from "./table.js";
+import type { Table } from "./table.js";
+
+export function TimelineView({ table }: { table: Table }) {
+  const isTall = useSignal(false);
+  const list = useRef<HTMLOListElement>(null);
+  const toEnd = () => list.current?.scrollTo({ top: list.current.scrollHeight });
+  useLayoutEffect(toEnd, [table.revision, table.timeline.length, table.edition]);
+  // Its room changes with each prompt, and it has none while the view is hidden.
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(toEnd);
+    if (list.current) observer.observe(list.current);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <section class={`play-timeline ${isTall.value ? "tall" : ""}`}>
+      <ol aria-label="Latest events" tabIndex={0} ref={list}>
+        {table.timeline.map(({ kind, when, who, depth, what, details }) => (
+          <li data-kind={kind} style={{ ...sideStyle(table.board, who), "--depth": Math.min(depth, 4) }}>
+            {when && <small>{when} </small>}
+            {who && <b>{who} </b>}
+            {depth > 0 && "↳ "}
+            {what} <span>{details}</span>
+          </li>
+        ))}
+      </ol>
+      <button
+        class="quiet"
+        aria-label="More of the timeline"
+        aria-expanded={isTall.value}
+        onClick={() => (isTall.value = !isTall.value)}
+      >
+        {isTall.value ? "▾" : "▴"}
+      </button>
+    </section>
+  );
+}
