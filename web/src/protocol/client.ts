@@ -46,7 +46,7 @@ export class Client implements Engine {
       const id = ++this.#lastId;
       const line = JSON.stringify({ jsonrpc: "2.0", id, method, params });
       abort = () => {
-        reject(signal?.reason as Error);
+        if (!options.partial) reject(signal?.reason as Error);
         this.#connection.send(JSON.stringify({ jsonrpc: "2.0", method: "cancel", params: { id } }));
       };
       signal?.addEventListener("abort", abort);

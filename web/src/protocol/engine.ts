@@ -16,6 +16,8 @@ export interface CallProgress {
 export interface CallOptions {
   /** Rejects the call with the signal's reason. A simulation or a playtest is stopped, and open combats are kept. */
   signal?: AbortSignal;
+  /** Only for the workbench's server: after the signal, wait for its report on what was done by then. */
+  partial?: boolean;
   onProgress?: (progress: CallProgress) => void;
 }
 

@@ -1,4 +1,4 @@
-"""The subject `folder`: listing, reading and writing the files on the disk."""
+"""The subject `folder`: listing, reading, writing and deleting the files on the disk."""
 
 import os
 from contextlib import suppress
@@ -25,20 +25,30 @@ class Folder(Subject):
                 with suppress(TurnwrightError):
                     found += [name] if os.path.isfile(own_path(name)) else []
         found.sort(key=lambda name: (name.count("/"), name.casefold()))
-        return {"name": Path.cwd().name, "entries": [{"path": name, "kind": kind_of(name)} for name in found]}
+        entries = [{"path": name, "kind": kind_of(name)} for name in found]
+        return {"name": Path.cwd().name, "id": sha256(os.getcwdb()).hexdigest()[:16], "entries": entries}
 
     def read(self, path: str) -> Json:
         text = read_file(own_path(path), limits=_limits_for(path))
-        return {"text": text, "version": _version(text)}
+        exact = text
+        with suppress(OSError, UnicodeError):  # It may have changed since the line above.
+            exact = Path(path).read_bytes().decode()
+        is_laid_out = exact != text and _version(exact) == _version(text)
+        return {"text": text, "exact": exact if is_laid_out else None, "version": _version(text)}
 
     def write(self, path: str, text: str, version: str) -> Json:
         _refuse_if_unreadable(path, text)
-        if not os.path.lexists(own_path(path)):
-            raise TurnwrightError.of("will-not-overwrite", f"`{path}` has been moved or deleted since it was read")
-        if self.read(path)["version"] not in (version, _version(text)):
-            raise TurnwrightError.of("will-not-overwrite", f"something else has changed `{path}` since it was read")
+        self._refuse_unless_at(path, version, _version(text))
         write_file(path, text)
         return {"version": _version(text)}
+
+    def remove(self, path: str, version: str) -> Json:
+        self._refuse_unless_at(path, version)
+        try:
+            os.remove(path)
+        except OSError as error:
+            raise TurnwrightError.of("unwritable-file", f"cannot delete `{path}`: {error.strerror}") from None
+        return {}
 
     def create(self, path: str, text: str) -> Json:
         _refuse_if_unreadable(path, text)
@@ -48,6 +58,12 @@ class Folder(Subject):
             place.parent.mkdir(parents=True, exist_ok=True)
         create_file(place, text)
         return {"version": _version(text)}
+
+    def _refuse_unless_at(self, path: str, *versions: str) -> None:
+        if not os.path.lexists(own_path(path)):
+            raise TurnwrightError.of("will-not-overwrite", f"`{path}` has been moved or deleted since it was read")
+        if self.read(path)["version"] not in versions:
+            raise TurnwrightError.of("will-not-overwrite", f"something else has changed `{path}` since it was read")
 
 
 def _limits_for(path: str) -> Limits:
