@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import Thread
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 WEB = ROOT / "web"
@@ -67,6 +67,21 @@ class PlainHost(SimpleHTTPRequestHandler):
         pass
 
 
+def counting_host(sizes):
+    """A plain host that notes each file's size. It forbids caching, so whatever is asked for twice counts twice."""
+
+    class CountingHost(PlainHost):
+        def end_headers(self):
+            self.send_header("Cache-Control", "no-store")
+            super().end_headers()
+
+        def copyfile(self, source, outputfile):
+            sizes.append(os.fstat(source.fileno()).st_size)
+            super().copyfile(source, outputfile)
+
+    return CountingHost
+
+
 @contextmanager
 def hosted(folder, handler=PlainHost):
     """The address at which the folder is served."""
@@ -87,3 +102,10 @@ def chromium():
         playwright.chromium.launch(executable_path=path, args=["--disable-gpu"]) as browser,
     ):
         yield browser
+
+
+def play_a_move(page):
+    undo = page.get_by_role("region", name="Play").get_by_role("button", name="Undo")
+    expect(undo).to_be_disabled()
+    page.get_by_role("button", name="for me").click()
+    expect(undo).to_be_enabled()
