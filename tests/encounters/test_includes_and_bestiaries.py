@@ -286,3 +286,14 @@ def test_a_playtest_writes_an_encounter_that_means_the_same():
         ours, theirs = (next(iter(each.run(seed))) for each in (given, written))
         assert (ours.combatants, ours.ids, ours.secrets) == (theirs.combatants, theirs.ids, theirs.secrets)
     written.start(0).do("gm join Rat")
+
+
+def test_a_cell_may_be_a_percentage_or_a_question_mark():
+    files = {
+        "plain.rules": RULES + "stat pace starts if(to_hit > 0, 3, unknown)\n",
+        "monsters.csv": "name,to_hit,pace\n",
+    }
+    files["monsters.csv"] += "Goblin,45%,?\nOgre,5 %,2\n"
+    stats = [(who.stats["to_hit"], who.stats["pace"]) for who in load(files).start(1).state.combatants]
+    assert stats == [(45, None), (45, None), (5, 2)]
+    assert "not `?`" in str(refusal({"monsters.csv": "name,to_hit\nGoblin,?\nOgre,1\n"}))

@@ -33,7 +33,7 @@ def test_the_roster_names_groups_but_not_groups_of_one(rows):
 
 def test_a_revival_is_told_apart_from_a_summons(rows):
     assert "Ann raise Ben Ben loses dazed, is back" in rows(hunt())
-    assert "Ann whistle Wolf joins group Ann" in rows(hunt())
+    assert "Ann whistle Wolf joins heroes in group Ann" in rows(hunt())
 
 
 def test_a_group_has_neighbouring_lanes_and_its_changes_go_with_whoever_acts():
@@ -55,4 +55,4 @@ def test_a_lane_is_dotted_only_while_its_owner_is_out():
     root = picture(hunt(), width=4000)
     wolf, ben = ((int(each.get("x1")), int(each.get("x2"))) for each in root.iterfind(".//*[@class='absent']"))
     left = {words(each)[0]: int(each.find(f"{SVG}rect").get("x")) for each in drawn(root, "change")}
-    assert wolf[0] == 0 < ben[0] < ben[1] <= left["is back"] < wolf[1] < left["joins group Ann"]
+    assert wolf[0] == 0 < ben[0] < ben[1] <= left["is back"] < wolf[1] < left["joins heroes in group Ann"]

@@ -1,6 +1,6 @@
 """Writing one side as it stands, in a file that the next encounter can `include`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -32,6 +32,10 @@ from turnwright_dsl.spelling import fold, printable
 _Stats = tuple[tuple[Located[str], Located[Any]], ...]
 
 
+def summoned_in(events: Iterable[e.Event]) -> set[str]:
+    return {each.who for each in events if isinstance(each, e.Join) and each.rule and not each.revived}
+
+
 def party_file(history: History, pause: replay.Pause, side: str) -> str:
     """YAML with a side's wounds, spent pools, given values and lasting statuses, and nothing of this fight's timing.
 
@@ -43,7 +47,7 @@ def party_file(history: History, pause: replay.Pause, side: str) -> str:
     if (team := f.sides_by_name.get(fold(side))) is None:
         advice = name_advice(side, (each.name for each in f.sides_by_name.values()))
         raise CommandError.of("unknown-name", f"this fight has no side called `{side}`", None, advice)
-    summoned = {each.who for each in history.events if isinstance(each, e.Join) and each.rule and not each.revived}
+    summoned = summoned_in(history.events)
     members = [who for who in f.everyone if who.side is team]
     notes = [f"{each.bearer.name}: {each.status.name}" for each in f.notes if each.bearer in members]
     f.notes = ()
@@ -54,6 +58,7 @@ def party_file(history: History, pause: replay.Pause, side: str) -> str:
     text += "".join(f"# The referee's note on {printable(each)}\n" for each in notes)
     if left_out:
         text += "# These have left the fight, or were summoned. To bring one along, remove the `#` from their lines.\n"
+        text += "# One who fell also needs a value that keeps them in the fight, or they are out again at once.\n"
         text += "".join(f"#{line}\n" for line in encounter_yaml({}, left_out).splitlines()[1:])
     return text
 

@@ -1,5 +1,6 @@
 """Writing out a part of a name, wherever a line expects one. Scripts and saves hold only whole names."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -7,7 +8,8 @@ from turnwright.combat.combat import Combat
 from turnwright.combat.views import State
 from turnwright.combat.why.questions import subject_of
 from turnwright.engine.commands.actions import PASSES
-from turnwright.engine.commands.rulings.cancelling import told_apart
+from turnwright.engine.commands.referee import REFEREE_COMMANDS
+from turnwright.engine.commands.rulings.cancelling import cancellable, told_apart
 from turnwright.engine.commands.rulings.moving import WAYS
 from turnwright.engine.commands.words import Words, names_with, quoted
 from turnwright.engine.state.errors import CommandError
@@ -17,6 +19,7 @@ from turnwright_dsl.referee import REFEREE, is_ruling
 from turnwright_dsl.spelling import fold, listing
 
 _LONGEST_PART = 6  # in words
+_UNTIL_WHOSE = re.compile(r"""(.*\buntil\s+)([^"“”]+?)(['’]s\s[^"“”']*)""", re.IGNORECASE)  # outside any quotes
 
 
 def whole_command(combat: Combat, line: str) -> str:
@@ -30,10 +33,11 @@ def whole_command(combat: Combat, line: str) -> str:
         offered = {each.command for each in prompt.choices}
         state = combat.state
         names = (*(each.name for each in state.combatants), *state.groups, *(each.name for each in state.waiting))
-        return _only(line, _fitting(line, [name for name in dict.fromkeys(names) if name in offered], state)) or line
+        name = _only(line, _fitting(line, [name for name in dict.fromkeys(names) if name in offered], state))
+        return name or _unless_meant_as_ruling(line)
     action = combat.rules.checked.actions.get(fold(word))
     if action is None:
-        return line
+        return _unless_meant_as_ruling(line)
     said = word
     for place, parameter in enumerate(action.parameters):
         if parameter.type.sort is Sort.COMBATANT:
@@ -47,10 +51,17 @@ def whole_command(combat: Combat, line: str) -> str:
     return _joined(said, rest)
 
 
+def _unless_meant_as_ruling(line: str) -> str:
+    if (verb := fold(_split(line, 1)[0])) in REFEREE_COMMANDS:
+        message = f"`{verb}` is one of the referee's commands, so write `{REFEREE} {line}`"
+        raise CommandError.of("illegal-command", message, help=f"its form is `{REFEREE_COMMANDS[verb]}`")
+    return line
+
+
 def _whole_ruling(combat: Combat, verb: str, about: str) -> tuple[str, ...]:
     state = combat.state
     if verb == "cancel":
-        names = waiting_names(state)
+        names = cancellable_names(combat)
         is_whole = fold(Words(Located(about)).rest()) in map(fold, names)
         name = None if is_whole else _only(about, _fitting(about, names, state))
         return (quoted(name, last=True) if name else about,)
@@ -61,12 +72,20 @@ def _whole_ruling(combat: Combat, verb: str, about: str) -> tuple[str, ...]:
     if who and verb == "move":
         way, other = _split(rest, 1)
         return who, way, *_name_at_start(combat, other)
+    if verb in ("apply", "note") and (until := _UNTIL_WHOSE.fullmatch(rest)):
+        is_whole = any(fold(each.name) == fold(until[2]) for each in state.combatants)
+        rest = rest if is_whole else until[1] + (whole_name(state, until[2]) or until[2]) + until[3]
     return who, rest
 
 
 def waiting_names(state: State) -> list[str]:
-    """What `gm cancel` calls each waiting action."""
+    """The waiting actions, each under a name of its own."""
     return told_apart([each.name for each in state.waiting])
+
+
+def cancellable_names(combat: Combat) -> list[str]:
+    """What `gm cancel` calls each action that it can cancel."""
+    return list(cancellable(combat._current.pause.fight))
 
 
 def whole_question(combat: Combat, question: str) -> str:

@@ -14,8 +14,9 @@ from turnwright.encounters.yaml_rows import yaml_rows
 from turnwright.engine.commands.fields import has_fixed_domain, read_value, with_dice_read
 from turnwright.engine.commands.kinds import drawn_from, unknown_kind
 from turnwright.engine.commands.lineup import secret_key, tactics_key
+from turnwright.engine.commands.rulings.falling import vital_fields
 from turnwright.engine.commands.statuses import status_named
-from turnwright.engine.commands.words import Words, items_in
+from turnwright.engine.commands.words import Words, items_in, names_with
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.setup import Entrant, Located
@@ -31,6 +32,8 @@ _PLAIN_SORTS = (Sort.WHOLE, Sort.FRACTION, Sort.TRUTH, Sort.TEXT)  # Any other n
 _NO_VALUE = ("-", "–", "—", "n/a")
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}([,.'’ \xa0\u202f])\d{3}(\1\d{3})*")
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d+,\d+")
+_PERCENT = re.compile(r"(?<=\d)\s?%$")
+_SHORTEST_ABBREVIATION = 3  # `Dex` is `dexterity`, but `AC` is not `accuracy`.
 
 
 def with_bestiary(file: EncounterFile, blank: Fight) -> EncounterFile:
@@ -51,7 +54,10 @@ def with_bestiary(file: EncounterFile, blank: Fight) -> EncounterFile:
         advice = f"this fight starts without it, but `gm join` cannot use it{more}"
         related = tuple(Related(each.span, "and here") for each in faults[1:4] if each.span)
         warnings.append(replace(faults[0], code="bad-cell", severity="warning", help=advice, related=related))
-    kept = write_bestiary(bestiary.kinds.values())
+    # Whoever joins later is on the side of the bestiary's combatants, if they all have the same.
+    sides = {fold(each.side or ""): each.side for each in combatants[::-1] if each.kind}
+    usual = next(iter(sides.values())) if len(sides) == 1 else None
+    kept = write_bestiary(replace(kind, side=kind.side or usual) for kind in bestiary.kinds.values())
     return replace(file, combatants=combatants, bestiary=kept, warnings=tuple(warnings))
 
 
@@ -84,10 +90,13 @@ class _Bestiary:
         if not unused:
             return []
         message = f"these rules do not use {listing((each.value for each in unused), 'or')} in `{file.named.value}`"
-        absent = [each.name for key, each in self._fields.items() if key not in headings]
-        near = ((each.value, closest(each.value, absent)) for each in unused[:MOST_MISTAKES])
-        hint = next((f"is `{heading}` meant to be `{name}`?" for heading, name in near if name), None)
-        return [Diagnostic("unused-column", message, unused[0].span, hint, severity="warning")]
+        absent = {each.name: each for key, each in self._fields.items() if key not in headings}
+        near = ((each.value, _meant_by(each.value, [*absent])) for each in unused[:MOST_MISTAKES])
+        hints = [f"is `{heading}` meant to be `{name}`?" for heading, name in near if name]
+        vital = vital_fields(self._ruleset)
+        if stats := [name for name, each in absent.items() if each.keyword == "stat" or each in vital]:
+            hints.append(f"it has no column for {listing(stats)}")
+        return [Diagnostic("unused-column", message, unused[0].span, " ".join(hints) or None, severity="warning")]
 
     def drawn_on(self, entry: CombatantEntry, sheets: set[Source]) -> CombatantEntry:
         if entry.kind is None:
@@ -95,6 +104,11 @@ class _Bestiary:
         if (kind := self.kinds.get(fold(entry.kind.value))) is None:
             raise unknown_kind(entry.kind, [each.name.value for each in self.kinds.values()])
         own = tuple((name, given) for name, given in entry.stats if not (given.span and given.span.source in sheets))
+        if entry.name.span == entry.kind.span and entry.name.value.startswith(entry.kind.value):  # `from` named them.
+            spelt = kind.name.value
+            name = replace(entry.name, value=spelt + entry.name.value.removeprefix(entry.kind.value))
+            crowd = entry.crowd and entry.crowd._replace(name=spelt)
+            entry = replace(entry, name=name, kind=replace(entry.kind, value=spelt), crowd=crowd)
         return drawn_from(replace(entry, stats=own), kind)
 
     def _add(self, row: Row, separator: str | None) -> None:
@@ -123,8 +137,10 @@ class _Bestiary:
     def _stat(self, name: str, field: Field, cell: Cell, separator: str | None) -> Located[Any]:
         given: Located[Any] = cell.given
         try:
-            if field.type.numeric and isinstance(given.value, str):
-                given = Located(_number(given.value, field, separator, given.span), given.span)
+            if field.type.optional and given.value == "?":
+                given = Located("unknown", given.span)
+            elif field.type.numeric and isinstance(given.value, str):
+                given = Located(_number(_PERCENT.sub("", given.value), field, separator, given.span), given.span)
             if has_fixed_domain(field) and (field.type.item or field.type).sort in _PLAIN_SORTS:
                 who = self._fight.program.new_combatant()
                 who.name = name
@@ -156,6 +172,11 @@ class _Bestiary:
     def _note_fault(self, given: Located[object], cell: Cell, error: CommandError) -> None:
         fault = error.diagnostics[0]
         self.faults[given] = replace(fault, message=f"{cell.place}: {fault.message}")
+
+
+def _meant_by(heading: str, stats: list[str]) -> str | None:
+    longer = names_with(heading, stats) if len(heading) >= _SHORTEST_ABBREVIATION else []
+    return closest(heading, stats) or next(iter(longer), None)
 
 
 def _start(heading: Located[str]) -> int:

@@ -1,5 +1,6 @@
 """The words for what came of an entry: changes, rolls, statuses, reveals, and who came and went."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -12,13 +13,13 @@ Phrase = tuple[str, e.Event]
 _DEEDS = e.Roll | e.Draw | e.Answer | e.RevealAction  # which no reader takes for the target's
 
 
-def fact(event: e.Event, copies: int = 1) -> tuple[str | None, str]:
+def fact(event: e.Event, copies: int = 1, *, has_teams: bool = False) -> tuple[str | None, str]:
     """Whom a consequence concerns, and what it is. A removal may stand for several `copies`."""
-    who, words = _unmarked_fact(event, copies)
+    who, words = _unmarked_fact(event, copies, has_teams)
     return who, marked(words, event.known_to)
 
 
-def _unmarked_fact(event: e.Event, copies: int) -> tuple[str | None, str]:
+def _unmarked_fact(event: e.Event, copies: int, has_teams: bool) -> tuple[str | None, str]:
     match event:
         case e.Change(cause="cost", old=int(old), new=int(new)) if new < old:
             return event.who, f"{'' if event.who else 'the fight '}pays {old - new} {event.field} ({new} left)"
@@ -48,10 +49,10 @@ def _unmarked_fact(event: e.Event, copies: int) -> tuple[str | None, str]:
             return event.actor, f"reveals {with_values(event.action, event.arguments.values())}"
         case e.Join(revived=True):
             return event.who, "is back"
-        case e.Join() if event.group not in (None, event.who):
-            return event.who, f"joins group {event.group}"
         case e.Join():
-            return event.who, "joins" if event.side == event.who else f"joins {event.side}"
+            side = f" {event.side}" if event.side != event.who else " on a side of their own" * has_teams
+            group = f"{' in' * bool(side)} group {event.group}" * (event.group not in (None, event.who))
+            return event.who, f"joins{side}{group}"
         case e.Leave():
             return event.who, "is out"
         case e.SideChange():
@@ -70,7 +71,7 @@ def consequences(entry: Entry) -> list[Phrase]:
     # After `attack Brom`, a bare `hp 9 → 7` would be read as Brom's.
     is_doubtful = entry.kind == "outcome" or getattr(entry.event, "target", None) not in (None, subject)
     for event, times in _counted(entry):
-        who, words = fact(event, times)
+        who, words = fact(event, times, has_teams=entry.has_teams)
         if isinstance(event, e.RevealAction) and reveals_itself(entry, event):
             if entry.event.known_to is None:
                 continue  # The row is unmarked, and so says it already.
@@ -81,7 +82,9 @@ def consequences(entry: Entry) -> list[Phrase]:
         stop = "," if is_known else ";"
         if phrases:
             phrases[-1] = (phrases[-1][0] + stop, phrases[-1][1])
-        phrases.append((words, event))
+        # A line may break between a newcomer's side and their group.
+        parts = re.split(" (?=in group )", words) if isinstance(event, e.Join) else [words]
+        phrases += ((each, event) for each in parts)
         subject = who
     return phrases
 

@@ -50,6 +50,7 @@ class Entry:
     waiting: tuple[Waiting, ...] = ()  # the actions that were waiting as this began
     named: dict[str, Waiting] = field(default_factory=dict)  # those among the action's arguments
     ended: Waiting | None = None  # the one that lands or is cancelled
+    has_teams: bool = False  # whether anyone is on a named side, if someone joins in this entry
 
     def has_secret(self) -> bool:
         told = [self.event, *self.payments.values(), *(event for _, event in self.details)]
@@ -260,7 +261,9 @@ class Timeline:
         elif isinstance(event, e.Apply | e.StatusChange | e.Remove | e.Leave):
             self._add_combatant(event.who)
         if not isinstance(event, e.Change):
-            self._entry_for(event, depth).details.append((self._count, event))
+            (entry := self._entry_for(event, depth)).details.append((self._count, event))
+            if isinstance(event, e.Join):
+                entry.has_teams = any(side != who for who, side in self.sides.items())
             self._count_activity(event.clock)
             if isinstance(event, e.RevealAction):
                 self._waits.reveal(event)

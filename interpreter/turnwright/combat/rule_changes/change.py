@@ -10,7 +10,7 @@ from turnwright.combat.json_patches import differences
 from turnwright.combat.rule_changes.durations import carry_durations
 from turnwright.combat.rule_changes.places import carry_places
 from turnwright.combat.rule_changes.starts import with_starts
-from turnwright.combat.rule_changes.summary import summary
+from turnwright.combat.rule_changes.summary import changed_lines, summary
 from turnwright.combat.rule_changes.values import ValueCarrier
 from turnwright.combat.saves.rule_text import edition_of
 from turnwright.engine import replay
@@ -41,7 +41,10 @@ def change_rules(history: History, pause: replay.Pause, rules: Rules) -> tuple[H
     _refuse_another_course(was, new, checkpoint)
     after = replay.reply(new, checkpoint, command := replay.OwnReply(COMMAND))
     ruling, *rest = after.events
-    told = [e.Note(clock=ruling.clock, text=summary(old.ruleset, new.ruleset)), *starts]
+    # Any line may be what a secret is made from, so in a fight that has one, only the referee is shown them.
+    known_to: list[str] | None = [] if old.secrets or new.secrets or was.fight.secret_stats else None
+    lines = (e.Note(clock=ruling.clock, text=it, known_to=known_to) for it in changed_lines(old.ruleset, new.ruleset))
+    told = [e.Note(clock=ruling.clock, text=summary(old.ruleset, new.ruleset)), *lines, *starts]
     events = (ruling, *(replace(each, clock=ruling.clock, depth=ruling.depth) for each in told), *rest)
     change = RuleChange(history.edition, edition, [*differences(history.snapshot, checkpoint.snapshot)])
     changes = None if after.checkpoint.replies else [*differences(checkpoint.snapshot, after.checkpoint.snapshot)]

@@ -3,6 +3,7 @@
 from hashlib import sha256
 
 from turnwright import events as e
+from turnwright.engine.commands.lineup import start_values
 from turnwright.engine.runtime.announce import changed, held_by
 from turnwright.engine.snapshots import Snapshot, restore_values, take
 from turnwright.engine.state.errors import locate_errors
@@ -22,13 +23,14 @@ def with_starts(state: Snapshot, old: Ruleset, program: Program) -> tuple[Snapsh
     f = restore_values(program, Host(), state | {"waiting": range(len(state["deeds"]))})
     uses, f.waiting = f.waiting, tuple(f.waiting[place] for place in state["waiting"])
     luck, fixed_rolls = (f.randomness, f.real_dice, f.referee_rolls), [who.rolls for who in f.everyone]
-    f.real_dice, f.referee_rolls, f.setting_up = False, (), True
+    f.real_dice, f.referee_rolls = False, ()
     for who in f.everyone:
         who.rolls = ()
     is_set_up = state["position"] != START
     new = [each for each in program.starting_order.fields if is_set_up and not _is_carried(each, old)]
     with locate_errors(program.limits):
-        _start_fields(f, state, new)
+        start_values(f, lambda it: f.holders(it.level) if it in new else (), lambda it: _use_own_dice(f, state, it.key))
+        f.setting_up = True
         for who in f.everyone:
             for held in held_by(f, who):
                 _start_own_stats(f, state, held, who, held.status)
@@ -47,20 +49,6 @@ def with_starts(state: Snapshot, old: Ruleset, program: Program) -> tuple[Snapsh
 
 def _is_carried(field: Field, old: Ruleset) -> bool:
     return field.key in old.fields and old.fields[field.key].level == field.level
-
-
-def _start_fields(f: Fight, state: Snapshot, new: list[Field]) -> None:
-    program = f.program
-    for field, bounded in program.starting_order.bounded_after.items():
-        if field in new:
-            _use_own_dice(f, state, field.key)
-            f.rule = field.span
-            for holder in f.holders(field.level):
-                setattr(holder, program.layout.field(field), program.start[field.key](f, holder))
-        for each in (each for each in bounded if each in new):
-            slot = program.layout.field(each)
-            for holder in f.holders(each.level):
-                setattr(holder, slot, program.clamp[each.key](f, holder, getattr(holder, slot)))
 
 
 def _start_own_stats(

@@ -1,4 +1,4 @@
-"""Saying in a sentence how two rulesets differ. It names declarations, and no value in the fight."""
+"""Saying how two rulesets differ. It names declarations, and no value in the fight."""
 
 from collections.abc import Iterator
 
@@ -27,11 +27,33 @@ def summary(old: Ruleset, new: Ruleset) -> str:
     return f"the rules change: {'; '.join(parts)}" if parts else "the rules change, but in no declaration"
 
 
+def changed_lines(old: Ruleset, new: Ruleset) -> Iterator[str]:
+    """The old and the new line of each declaration in which just one has changed."""
+    was, now, old_lines, new_lines = _declarations(old), _declarations(new), _lines(old), _lines(new)
+    for name in now:
+        if name in was and was[name] != now[name] and len(old_lines[name]) == len(new_lines[name]):
+            pairs = [(one, other) for one, other in zip(old_lines[name], new_lines[name], strict=True) if one != other]
+            if len(pairs) == 1:
+                yield f"in `{name}`, `{pairs[0][0]}` is now `{pairs[0][1]}`"
+
+
 def _declarations(ruleset: Ruleset) -> dict[str, list[object]]:
-    found: dict[str, list[object]] = {}
+    return {name: [[*_content(each)] for each in items] for name, items in _by_title(ruleset).items()}
+
+
+def _lines(ruleset: Ruleset) -> dict[str, list[str]]:
+    def written(item: n.Node) -> Iterator[str]:
+        lines = (" ".join(each.split()) for each in item.span.text.split("\n"))
+        return (each for each in lines if each and not each.startswith("#"))
+
+    return {name: [line for each in items for line in written(each)] for name, items in _by_title(ruleset).items()}
+
+
+def _by_title(ruleset: Ruleset) -> dict[str, list[n.Node]]:
+    found: dict[str, list[n.Node]] = {}
     for item in ruleset.items:
         if not isinstance(item, n.Test | n.Header | n.Language):
-            found.setdefault(_title(item), []).append([*_content(item)])
+            found.setdefault(_title(item), []).append(item)
     return found
 
 

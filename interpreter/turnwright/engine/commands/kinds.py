@@ -7,7 +7,7 @@ from typing import TypeVar
 from turnwright.engine.commands.words import names_with
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.setup import Entrant, Located
-from turnwright_dsl.spelling import fold, listing, suggestion
+from turnwright_dsl.spelling import closest, fold, listing, suggestion
 
 _Entrant = TypeVar("_Entrant", bound=Entrant)
 
@@ -27,14 +27,19 @@ def drawn_from(entrant: _Entrant, kind: Entrant) -> _Entrant:
     )
 
 
+def kinds_near(name: str, known: Sequence[str]) -> list[str]:
+    # A bestiary is long, and `closest` looks only at the first names.
+    likeliest = sorted(known, key=lambda each: fold(each)[:1] != fold(name)[:1])
+    near = closest(name, likeliest) or closest(fold(name).removesuffix("s"), likeliest)
+    return names_with(name, known) or ([near] if near else [])
+
+
 def unknown_kind(name: Located[str], known: Sequence[str]) -> CommandError:
     if not known:
         message = f"there is no bestiary to take `{name.value}` from, or it is empty"
         return CommandError.of(
             "unknown-name", message, name.span, "name one in the encounter: `bestiary: monsters.csv`"
         )
-    # A bestiary is long, and a suggestion looks only at the first names.
-    initial = fold(name.value)[:1]
-    meant, likeliest = names_with(name.value, known), sorted(known, key=lambda each: fold(each)[:1] != initial)
-    advice = f"did you mean {listing(meant)}?" if meant else suggestion(name.value, likeliest)
+    meant = kinds_near(name.value, known)
+    advice = f"did you mean {listing(meant)}?" if meant else suggestion(name.value, known)
     return CommandError.of("unknown-name", f"the bestiary has no kind called `{name.value}`", name.span, advice)

@@ -1,6 +1,6 @@
 """Reading entrants against a ruleset, as far as that needs no fight."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any
 
@@ -261,6 +261,23 @@ def _add_entrants(f: Fight, lineup: Lineup, fights: list[Fight]) -> tuple[list[C
         f.given_values[holder, field.key] = getattr(holder, f.program.layout.field(field))
     f.program.record_readings(f, combatants)
     return combatants, bounded
+
+
+def start_values(
+    f: Fight, holders: Callable[[Field], Iterable[object]], prepare: Callable[[Field], None] = lambda _: None
+) -> None:
+    """In mid-fight, give each field its `starts` on these holders, within its bounds. `prepare` comes before each."""
+    program, f.setting_up = f.program, True
+    for field, bounded in program.starting_order.bounded_after.items():
+        prepare(field)
+        f.rule, f.starting = field.span, field.key
+        for holder in holders(field) if field.key in program.start else ():
+            setattr(holder, program.layout.field(field), program.start[field.key](f, holder))
+        for each in bounded:
+            slot = program.layout.field(each)
+            for holder in holders(each):
+                setattr(holder, slot, program.clamp[each.key](f, holder, getattr(holder, slot)))
+    f.setting_up, f.starting, f.rule = False, "", None
 
 
 def _placeholder(field: Field) -> object:

@@ -95,7 +95,7 @@ def read_ruling(f: Fight, command: Located[str], *, accepted: bool = False) -> R
     if fold(verb) == rule_changes.VERB:
         return rule_changes.read(f, words, accepted=accepted)
     if fold(verb) not in COMMANDS:
-        advice = suggestion(verb, COMMANDS)
+        advice = f"write `{verb}` with no `gm`" if fold(verb) in ("undo", "redo") else suggestion(verb, COMMANDS)
         raise words.refusal("illegal-command", f"the referee has no command `{verb}`" if verb else "`gm` what?", advice)
     form, read = COMMANDS[fold(verb)]
     if not words:

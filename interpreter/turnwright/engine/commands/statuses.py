@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from turnwright.engine.commands.fields import InvalidValue, take_argument
 from turnwright.engine.commands.objections import is_next_ruling
-from turnwright.engine.commands.words import Words, in_quotes
+from turnwright.engine.commands.words import Words, in_quotes, names_with
 from turnwright.engine.runtime.announce import note
 from turnwright.engine.runtime.timers import is_already_over
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import Combatant, ResolvedDuration
+from turnwright.engine.state.setup import Located
 from turnwright_dsl.check.typed_durations import read_duration
 from turnwright_dsl.diagnostics import TurnwrightError
 from turnwright_dsl.model.rules import Status
-from turnwright_dsl.spelling import fold, suggestion
+from turnwright_dsl.spelling import closest, fold, suggestion
 
 DURATION_WORDS = ("for", "until")
+_PRONOUNS = ("his", "her", "its", "their", "your")
 
 
 def status_named(f: Fight, words: Words) -> Status:
@@ -92,6 +95,19 @@ def _with_name_quoted(f: Fight, duration: str) -> str:
     return parts[1] + in_quotes(parts[2]).replace("{", "\\{") + parts[3]
 
 
+def _with_owner_mended(f: Fight, duration: str) -> str | None:
+    """`until my turn ends` for `until his turn ends`, and `until Ogre's turn ends` for `until Ogre turn ends`."""
+    words, names = Words(Located(duration)), [each.name for each in f.roster]
+    until, first = words.take(), words.peek()
+    meant = [each.name for each in words.take_one_of(f.by_name)] or names_with(words.take(), names)
+    name = meant[0] if meant else closest(first, names)
+    if owner := "my" if fold(first) in _PRONOUNS else name and f"{name}'s":
+        with suppress(TurnwrightError):
+            read_duration(f.program.ruleset, _with_name_quoted(f, mended := f"{until} {owner} {words.unread}"))
+            return mended
+    return None
+
+
 def take_duration(f: Fight, bearer: Combatant, words: Words) -> ResolvedDuration:
     text = words.rest()
     try:
@@ -102,6 +118,9 @@ def take_duration(f: Fight, bearer: Combatant, words: Words) -> ResolvedDuration
             cause.help if cause.code == "unknown-name" else "write it like `for 2 turns` or `until my next turn starts`"
         )
         message = f"`{text}` is not a duration: {cause.message}"
+        if mended := _with_owner_mended(f, text):
+            message = f"`{text}` is not a duration: it takes a name with `'s`, or `my` for the bearer"
+            advice = f"write `{mended}`"
         raise CommandError(replace(cause, message=message, span=words.command.span, help=advice, related=())) from None
     who = bearer if duration.of_bearer else None
     if duration.whose is not None:

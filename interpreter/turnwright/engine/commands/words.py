@@ -1,6 +1,7 @@
 """Splitting a command into words, where a name may have spaces."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from operator import eq
 from typing import TypeVar
@@ -112,7 +113,9 @@ def name_advice(typed: str, names: Iterable[str]) -> str | None:
 
 
 def _words(name: str) -> list[str]:
-    return re.findall(r"\d+|[^\W\d]+", fold(name).removesuffix("'s"))
+    """Without their accents, which not every keyboard has."""
+    plain = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(name))))
+    return re.findall(r"\d+|[^\W\d]+", plain.removesuffix("'s"))
 
 
 def _starts(word: str, typed: str) -> bool:

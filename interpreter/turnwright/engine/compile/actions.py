@@ -125,7 +125,9 @@ def _emit_action_event(u: Unit, action: Action, edge: str) -> Block:
 
 
 def _emit_unless_cancelled(u: Unit, before: Block, rest: Block) -> Block:
-    return before + u.code.when([u.code.expr("this.stage != CANCELLED", CANCELLED=CANCELLED)] if before else [], rest)
+    """The referee can cancel an action at any prompt, even one for the dice of its cost."""
+    test = u.code.expr("this.stage != CANCELLED", CANCELLED=CANCELLED)
+    return before + u.code.when([test] if before or u.mode.hosted else [], rest)
 
 
 def _emit_under_way(u: Unit, body: Block) -> Block:
@@ -213,8 +215,9 @@ def _emit_wait(u: Unit, action: Action) -> Block:
             "f.STARTS + COUNT", STARTS=u.layout.starts(wait.scope), COUNT=u.term(wait.count, shape_env(u, action))
         )
     template = """
-        if waits:
-            this.due = DUE
+        if waits: this.due = DUE
+        if this.stage == CANCELLED: pass
+        elif waits:
             this.stage = WAITING
             this.serial = f.serial = f.serial + 1
             if len(f.waiting) > 50: CHECK_SIZE(f, len(f.waiting) + 1)
@@ -232,6 +235,7 @@ def _emit_wait(u: Unit, action: Action) -> Block:
     return code.block(
         template,
         DUE=due,
+        CANCELLED=CANCELLED,
         WAITING=WAITING,
         CHECK_SIZE=values.check_size,
         NUMBER=code.do(values.number_among_waiting, F, THIS) if u.layout.names_actions else [],

@@ -1,19 +1,25 @@
 """`turnwright explain`."""
 
+import os.path
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from turnwright import SUFFIXES, TurnwrightError, explain, load_rules, write_file
+from turnwright import Rules, TurnwrightError, explain, load_encounter, load_rules, read_file, write_file
+from turnwright.files import ENCOUNTER_SUFFIXES
+from turnwright.frontends.cli.inputs import load_if_save
 from turnwright.frontends.cli.options import set_option
 from turnwright.frontends.cli.terminal import print_line
 from turnwright.rendering.reference import FORMATS
+from turnwright_dsl.spelling import listing
 
-_BY_SUFFIX = {".html": "html", ".htm": "html", ".txt": "text"}
+_BY_SUFFIX = {".md": "markdown", ".html": "html", ".htm": "html", ".txt": "text"}
+_SIGNATURE = "Written by `turnwright explain`, which may replace this file while this is its last line."
 
 
 @click.command("explain")
-@click.argument("name", metavar="RULES")
+@click.argument("name", metavar="RULES|ENCOUNTER|SAVE")
 @click.argument("topic", required=False)
 @set_option
 @click.option(
@@ -28,18 +34,33 @@ def command(
 ) -> None:
     """Write the rules out as a handout for players.
 
-    RULES is a rule file, or the name of a bundled ruleset. With a TOPIC, which is `order` or the name of an action, a
-    status, a stat or the like, it prints only that entry.
+    RULES is a rule file, or the name of a bundled ruleset. An encounter or a save stands for its rules and options.
+    With a TOPIC, which is `order` or the name of an action, a status, a stat or the like, it prints only that entry.
     """
-    rules = load_rules(name, options)
+    rules = _rules_of(name, options)
     if output is None:
         click.echo(explain(rules, output_format or FORMATS[0], topic=topic), nl=False)
         return
-    is_input = any(
-        each.path and output.exists() and output.samefile(each.path) for each in rules.checked.layer.lineage()
-    )
-    if is_input or any(output.name.lower().endswith(endings) for endings in SUFFIXES.values()):
-        message = f"`{output}` is a name for rules, an encounter or a save, so no handout is written there"
-        raise TurnwrightError.of("will-not-overwrite", message, None, "end the name in `.md`, `.html` or `.txt`")
-    write_file(output, explain(rules, output_format or _BY_SUFFIX.get(output.suffix.lower(), FORMATS[0]), topic=topic))
+    if output.suffix.lower() not in _BY_SUFFIX:
+        message, advice = f"`{output}` is not a name for a handout", f"end the name in {listing(_BY_SUFFIX)}"
+        raise TurnwrightError.of("unknown-format", message, None, advice)
+    if os.path.lexists(output) and not _is_handout(output):
+        message = f"`{output}` exists and is not a handout as `explain -o` left it, so it is left as it is"
+        raise TurnwrightError.of("will-not-overwrite", message, None, "choose another name, or move that file")
+    output_format = output_format or _BY_SUFFIX[output.suffix.lower()]
+    signature = _SIGNATURE if output_format == "text" else f"<!-- {_SIGNATURE} -->"
+    write_file(output, f"{explain(rules, output_format, topic=topic)}\n{signature}\n")
     print_line(f"Wrote {output}.")
+
+
+def _rules_of(name: str, options: dict[str, str]) -> Rules:
+    if not name.lower().endswith(ENCOUNTER_SUFFIXES):
+        return load_rules(name, options)
+    saved = load_if_save(name)
+    return saved.rules.with_options(options) if saved else load_encounter(name, options).rules
+
+
+def _is_handout(path: Path) -> bool:
+    with suppress(TurnwrightError):
+        return os.path.isfile(path) and read_file(path).rstrip().removesuffix(" -->").endswith(_SIGNATURE)
+    return False

@@ -52,10 +52,10 @@ def command(
         opened = save_files.open_save(saved, Path(name), target)
     else:
         encounter = load_with_flags(name, rules, options, stop_after)
-        print_diagnostics(encounter.warnings, err=True)
         opened = save_files.open_encounter(
             encounter, name, target, seed=seed, real_dice=real_dice, new=new, autopilot=autopilot
         )
+        print_diagnostics(() if opened.resumed else encounter.warnings, err=True)
     session = Session(opened, Console(soft_wrap=True), partial(print_diagnostics, err=True))
     succeeded = True
     try:

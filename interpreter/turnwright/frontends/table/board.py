@@ -1,6 +1,7 @@
 """Drawing the board in a terminal, in the room that there is."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from rich.text import Text
 
@@ -11,7 +12,7 @@ from turnwright.rendering.secrecy import audience
 from turnwright.rendering.styled_text import GAP, aligned, join_wrapped, styled, styled_name
 
 _WIDEST_CELL = 24
-_SHORT_TITLE = 6
+_SHORT_TITLE, _SHORT_SIDE = 6, 4
 _LEAST_ROWS = 3
 _MOST_LISTED = 2  # lines
 
@@ -59,28 +60,33 @@ def _fact(label: str, amount: Amount, whose: str = "") -> tuple[Text, Text]:
 
 def _grid(board: Board, rows: list[BoardRow], width: int) -> list[Text]:
     names = [_sign(row) + styled_name(board.sides, row.name) for row in rows]
-    pools = [_column(name, [styled(str(row.values[name]), "bold") for row in rows]) for name in board.pools]
+    sides = [_column("", [styled(row.side, "dim") for row in rows])] * any(row.side != row.name for row in rows)
+    groups = [_column("group", [styled(row.group, "dim") for row in rows])] * any(row.group for row in rows)
     statuses = [Text(""), *(styled(", ".join(status for status, _ in row.statuses), "green") for row in rows)]
-    columns = [_column("", names), *pools]
-    spare = width - sum(map(_width, [*columns, statuses]))
-    if spare < 0:
+    texts = {name: [str(row.values[name]) for row in rows] for name in (*board.pools, *board.stats)}
+    values = {
+        name: _column(name, [styled(each, "bold" if name in board.pools else "") for each in cells])
+        for name, cells in texts.items()
+    }
+    pools = [values[name] for name in board.pools if set(texts[name]) != {"0"}]
+    telling = [values[name] for name in board.stats if len(set(texts[name])) > 1]
+    shown = [_column("", names), *sides, *pools, statuses]
+    if sum(map(_width, (*shown, *groups, *telling))) > width:
         for title, *_ in pools:
             title.truncate(_SHORT_TITLE, overflow="ellipsis")
-    # Sides, groups and then stats fill whatever room the pools and statuses leave.
-    sides = _column("", [styled(row.side, "dim") for row in rows])
-    if _width(sides) <= spare and any(row.side != row.name for row in rows):
-        columns.insert(1, sides)
-        spare -= _width(sides)
-    groups = _column("group", [styled(row.group, "dim") for row in rows])
-    if _width(groups) <= spare and any(row.group for row in rows):
-        columns.insert(len(columns) - len(pools), groups)
-        spare -= _width(groups)
-    for name in board.stats:
-        column = _column(name, [styled(str(row.values[name])) for row in rows])
-        if _width(column) <= spare:
-            columns.append(column)
-            spare -= _width(column)
-    return aligned(list(zip(*columns, statuses, strict=True)))
+    if sum(map(_width, shown)) > width:
+        for cell in chain(*sides):
+            cell.truncate(_SHORT_SIDE, overflow="ellipsis")
+    # The room that is left goes to groups, then to stats that differ, and last to values that are the same for all.
+    for column in (*groups, *telling, *(values[name] for name in (*board.stats, *board.pools))):
+        if not _is_among(column, shown) and sum(map(_width, (*shown, column))) <= width:
+            shown.append(column)
+    chosen = (each for each in (*sides, *groups, *values.values()) if _is_among(each, shown))
+    return aligned(list(zip(shown[0], *chosen, statuses, strict=True)))
+
+
+def _is_among(column: list[Text], columns: list[list[Text]]) -> bool:
+    return any(each is column for each in columns)
 
 
 def _sign(row: BoardRow) -> Text:

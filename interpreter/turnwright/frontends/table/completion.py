@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from turnwright import REFEREE_COMMANDS, Combat, CombatantState, quoted
-from turnwright.combat.short_names import waiting_names
+from turnwright.combat.short_names import cancellable_names
 from turnwright.frontends.table.commands import PLAY_COMMANDS, PREFIX, as_typed, play_command
 from turnwright.rendering.board import choice_groups
 from turnwright.rendering.reference.contents import topics
@@ -95,7 +95,7 @@ def _rulings(combat: Combat) -> Iterator[Phrase]:
         "note": lambda: _people(combat, lambda _: ()),
         "move": lambda: _people(combat, partial(_places, combat)),
         "give": lambda: _people(combat, lambda _: map(Phrase, turns)),
-        "cancel": lambda: (Phrase(quoted(name, last=True)) for name in waiting_names(state)),
+        "cancel": lambda: (Phrase(quoted(name, last=True)) for name in cancellable_names(combat)),
         "side": lambda: _people(combat, lambda who: (Phrase(quoted(it, last=True)) for it in sides if it != who.side)),
         "revive": lambda: _people(combat, lambda who: map(Phrase, who.pools), is_present=False),
         "auto": lambda: _pilots(combat, sides),

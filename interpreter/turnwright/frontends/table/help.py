@@ -43,8 +43,10 @@ def help_lines(combat: Combat, topic: str) -> Iterator[Text]:
         yield styled("`end` and `pass` mean the same: end the turn, or decline the reaction.")
         if combat.prompt and combat.prompt.optional:
             yield styled("This turn is optional, so either declines it. It then never starts, and leaves no trace.")
+    elif word in REFEREE_COMMANDS:
+        yield from _rulings(word)
     elif not entries:
-        known = [*topics(combat.rules.checked), "end", "pass", REFEREE, *PLAY_COMMANDS]
+        known = [*topics(combat.rules.checked), "end", "pass", REFEREE, *PLAY_COMMANDS, *REFEREE_COMMANDS]
         advice = suggestion(word.removeprefix(PREFIX), known)
         raise CommandError.of("unknown-name", f"there is no rule or command called `{word}`", help=advice)
     # One word may be a command, an action, a status and a stat.

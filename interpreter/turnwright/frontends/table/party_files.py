@@ -5,11 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from turnwright import Combat, CommandError, TurnwrightError
+from turnwright.combat.party import summoned_in
 from turnwright.combat.saves.files import backup_path
 from turnwright.encounters.reading import read_encounter
 from turnwright.files import write_file
 from turnwright_dsl.files import copy_file, create_file, read_source
-from turnwright_dsl.spelling import fold, listing
+from turnwright_dsl.spelling import fold, in_words, listing
 
 _SUFFIXES = (".yaml", ".yml")
 
@@ -22,10 +23,13 @@ def write_party(combat: Combat, path: Path, side: str) -> str:
     everyone = combat.state.combatants
     side = side or everyone[0].side
     text, note = combat.party(side), f"Wrote the side {side} to {path}"
+    members, summoned = [who for who in everyone if fold(who.side) == fold(side)], summoned_in(combat.events)
+    if left_out := [who.name for who in members if not who.present or who.name in summoned]:
+        note += f", with {in_words(left_out)} only in a comment, as out of the fight or summoned"
     if not os.path.lexists(path):
         create_file(path, text)
         return f"{note}."
-    if not _lists_only(combat, path, {fold(who.name) for who in everyone if fold(who.side) == fold(side)}):
+    if not _lists_only(combat, path, {fold(who.name) for who in members}):
         message = f"`{path}` exists and is not a party file of the side {side}, so it is left as it is"
         raise CommandError.of("will-not-overwrite", message, help="choose another name, or move that file")
     copy_file(path, aside := backup_path(path))

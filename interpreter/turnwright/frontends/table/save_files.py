@@ -39,7 +39,7 @@ def open_encounter(
     new: bool,
     autopilot: Sequence[str] = (),
 ) -> OpenedFight:
-    """Resume the latest fight that began from this encounter, or else start one in a file of its own."""
+    """Resume the fight from this encounter that was last played, or else start one in a file of its own."""
     fresh, stem = encounter.start(seed, real_dice=real_dice, autopilot=autopilot), Path(name).stem
     is_seeded = seed is not None or encounter.file.seed is not None
 
@@ -54,18 +54,31 @@ def open_encounter(
             return OpenedFight(saved, target, resumed=True)
         raise _taken(target)
     notes: list[str] = []
-    for path in [] if new else _numbered(Path(), stem).values():
+    finished = 0  # One that is over may only have been looked at, so it hides none that began after it.
+    for number, path in [] if new else sorted(_numbered(Path(), stem).items(), key=_last_written, reverse=True):
+        if number < finished:
+            continue
         saved = _load_or_advise(path)
-        if is_wanted(saved):
-            if not saved.state.over:
-                return OpenedFight(saved, path, resumed=True)
-            notes = [f"The fight in {path} is over, and is kept. {resume_command(path)} opens it."]
-            break
-        notes = notes or [
-            f"The fight in {path} began with other rules, combatants or dice, and is kept. "
-            f"{resume_command(path)} resumes it."
-        ]
+        if not is_wanted(saved):
+            notes = notes or [_other_fight_note(path, saved, fresh)]
+        elif saved.state.over:
+            finished, notes = number, [f"The fight in {path} is over, and is kept. {resume_command(path)} opens it."]
+        else:
+            return OpenedFight(saved, path, resumed=True)
     return OpenedFight(fresh, _unused(Path(), stem), False, notes)
+
+
+def _last_written(save: tuple[int, Path]) -> tuple[float, int]:
+    number, path = save
+    return os.path.getmtime(path) if os.path.exists(path) else 0, number
+
+
+def _other_fight_note(path: Path, saved: Combat, fresh: Combat) -> str:
+    note = f"The fight in {path} began with other rules, combatants or dice, and is kept. "
+    was, now = saved.rules.sources, fresh.rules.sources
+    if saved.prompt and [*was][-1] == [*now][-1] and was != now:
+        return note + f"To carry it on under the edited rules, `quit`, run {resume_command(path)} and type `rules`."
+    return note + f"{resume_command(path)} resumes it."
 
 
 class SaveFile:
@@ -104,10 +117,9 @@ class SaveFile:
 
 
 def _numbered(folder: Path, stem: str) -> dict[int, Path]:
-    """`NAME.save.json`, `NAME.2.save.json` and so on, by number and the latest first."""
+    """`NAME.save.json`, `NAME.2.save.json` and so on, by number."""
     pattern = re.compile(re.escape(stem) + r"(?:\.([0-9]{1,9}))?" + re.escape(SAVE_SUFFIX))
-    found = {int(match[1] or 1): path for path in folder.iterdir() if (match := pattern.fullmatch(path.name))}
-    return dict(sorted(found.items(), reverse=True))
+    return {int(match[1] or 1): path for path in folder.iterdir() if (match := pattern.fullmatch(path.name))}
 
 
 def _unused(folder: Path, stem: str) -> Path:

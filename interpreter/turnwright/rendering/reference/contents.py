@@ -67,8 +67,10 @@ def _sections(book: Rulebook) -> Iterator[Section]:
     yield Section("The order of play", _QUOTES, (_order(book)._replace(title=""),))
     general = Entry("", "", (), (*clause_facts(book, book.general), *_options(book, book.general)))
     yield Section("General rules", "These hold for everyone.", (general,))
+    tactical = book.only_for_tactics()
+    named = [each for each in book.named if each not in tactical]
     for keywords, (title, lead) in _SECTIONS.items():
-        chosen = (each for keyword in keywords for each in book.named if identify(each).keyword == keyword)
+        chosen = (each for keyword in keywords for each in named if identify(each).keyword == keyword)
         yield Section(title, lead, tuple(_merged(_entry(book, each, is_alone=False) for each in chosen)))
     parents = [each for each in reversed(book.ruleset.layer.lineage()[:-1]) if each.header]
     credits = (

@@ -1,7 +1,7 @@
 """The declarations in force, with what is needed to describe any of them: words, comments, and who names whom."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import cast
 
 from turnwright.rendering.reference.comments import Comments
@@ -11,7 +11,7 @@ from turnwright_dsl.check.names.symbols import SymbolTable
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.source import Span
 from turnwright_dsl.syntax import nodes as n
-from turnwright_dsl.trees import children
+from turnwright_dsl.trees import children, descendants
 
 Named = n.Option | n.Field | n.Formula | n.Table | n.Declared | n.Effect
 _GENERAL = n.Hook | n.Whenever | n.Modify | n.Forbid
@@ -47,6 +47,26 @@ class Rulebook:
                     self.uses[declaration].append((holder, line))
                 for key in {key for name in self._actions_named(node) for key in self._members(name)}:
                     self.about_action[key].append((holder, node))
+
+    def only_for_tactics(self) -> set[n.Node]:
+        """The stats, formulas, tables and options that tactics read, and no rule does."""
+        items = [each for each in self.ruleset.items if not isinstance(each, n.Test | n.Setting)]
+        tactical = self._with_values_read(each for each in items if isinstance(each, n.Tactics))
+        return tactical - self._with_values_read(each for each in items if each not in tactical)
+
+    def _with_values_read(self, roots: Iterable[n.Node]) -> set[n.Node]:
+        values: dict[Span | None, n.Node] = {
+            name_of(each).span: each
+            for each in self.named
+            if identify(each).keyword in ("stat", "formula", "table", "option")
+        }
+        found = set(waiting := list(roots))
+        while waiting:
+            names = (each for each in descendants(waiting.pop(), n.Node) if isinstance(each, n.Name))
+            read = {value for each in names if (value := values.get(self.ruleset.references.get(each.span)))}
+            waiting += read - found
+            found |= read
+        return found
 
     def _walk(self, holder: n.Node) -> Iterator[tuple[n.Node, n.Node]]:
         """Each node in force, with the line that it is part of."""

@@ -1,5 +1,7 @@
 """`gm apply`, `gm note` and `gm remove`."""
 
+import re
+from contextlib import suppress
 from functools import partial
 
 from turnwright.engine.commands.rulings.reading import Ruling, take_combatant
@@ -7,16 +9,18 @@ from turnwright.engine.commands.statuses import DURATION_WORDS, read_application
 from turnwright.engine.commands.words import Words, in_quotes, quoted
 from turnwright.engine.runtime import announce
 from turnwright.engine.runtime.timers import start_timers
+from turnwright.engine.runtime.values import show
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.fight import Fight
-from turnwright.engine.state.records import Combatant, FreeNote, ResolvedDuration
+from turnwright.engine.state.records import Combatant, FreeNote, ResolvedDuration, StatusCopy
 from turnwright.engine.state.setup import Located
 from turnwright_dsl.spelling import closest, fold, listing
 
 APPLY_FORM = "gm apply WHO STATUS [VALUE] [for 2 turns]"
 NOTE_FORM = "gm note WHO TEXT [for 2 rounds]"
-REMOVE_FORM = "gm remove WHO STATUS|NOTE"
+REMOVE_FORM = "gm remove WHO STATUS [VALUE]|NOTE"
 LONGEST_NOTE = 200
+_ENDS_IN_LENGTH = re.compile(r"(.+?),? \(?(\d+ \w+)\)?")
 
 
 def read_apply(f: Fight, words: Words) -> Ruling:
@@ -33,7 +37,7 @@ def read_apply(f: Fight, words: Words) -> Ruling:
 
 
 def read_note(f: Fight, words: Words) -> Ruling:
-    who = take_combatant(f, words)
+    who, typed = take_combatant(f, words), words.unread
     text, duration = _take_text_and_duration(f, who, words)
     if not text:
         raise words.refusal("illegal-command", "the note has no text", f"write `{NOTE_FORM}`")
@@ -44,6 +48,11 @@ def read_note(f: Fight, words: Words) -> Ruling:
     if status := f.program.ruleset.statuses.get(fold(text)):
         message = f"`{status.name}` is in these rules, and a note would only look like it"
         words.object("illegal-command", message, f"write `gm apply {quoted(who.name, last=True)} {status.name}`")
+    if fold(typed) == fold(text) and (parts := _ENDS_IN_LENGTH.fullmatch(text)):
+        with suppress(CommandError):
+            take_duration(f, who, Words(Located(f"for {parts[2]}")))
+            advice = f"write `{parts[1]} for {parts[2]}`; if it is all text, write `{in_quotes(text)}`"
+            words.object("illegal-command", f"without `for`, the note `{text}` would never end", advice)
     return partial(_start_note, f, FreeNote(who, text, is_timed=duration is not None), duration)
 
 
@@ -110,10 +119,22 @@ def read_remove(f: Fight, words: Words) -> Ruling:
     # Nobody has their starting statuses until the starting values are rolled.
     if not f.setting_up and not getattr(who, f.program.layout.held(status)):
         words.object("illegal-command", f"{who.name} does not have `{status.name}`, so there is nothing to remove")
+    typed, chosen = words.rest() if status.parameters else "", None
+    if typed and not f.setting_up:
+        copies = {held: _values_of(f, held) for held in getattr(who, f.program.layout.held(status))}
+        chosen = [held for held, values in copies.items() if f"{fold(values)} ".startswith(f"{fold(typed)} ")][:1]
+        if copies and not chosen:
+            advice = f"choose from {listing(dict.fromkeys(f'{status.name} {each}' for each in copies.values()))}"
+            raise words.refusal("bad-value", f"{who.name} does not have `{status.name} {typed}`", advice)
 
     def remove() -> None:
-        for held in getattr(who, f.program.layout.held(status)):
+        for held in chosen or getattr(who, f.program.layout.held(status)):
             f.rule = None
             f.program.remove[status.key](f, held)
 
     return remove
+
+
+def _values_of(f: Fight, held: StatusCopy) -> str:
+    values = (getattr(held, f.program.layout.field(each)) for each in held.status.parameters)
+    return " ".join(show(each) for each in values if each is not None)

@@ -5,11 +5,11 @@ from itertools import count
 
 from turnwright.engine.commands import objections
 from turnwright.engine.commands.fields import has_fixed_domain, read_stats, read_value
-from turnwright.engine.commands.kinds import drawn_from, unknown_kind
+from turnwright.engine.commands.kinds import drawn_from, kinds_near, unknown_kind
 from turnwright.engine.commands.lineup import join, secret_key, tactics_key
 from turnwright.engine.commands.rulings.reading import Ruling
 from turnwright.engine.commands.statuses import status_named
-from turnwright.engine.commands.words import Words, items_in
+from turnwright.engine.commands.words import Words, in_quotes, items_in
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.program import DEFAULT_TACTICS
@@ -18,7 +18,7 @@ from turnwright.engine.state.setup_data import kind_names, read_kind
 from turnwright_dsl.model.terms import Constant
 from turnwright_dsl.model.types import Sort
 from turnwright_dsl.referee import REFEREE
-from turnwright_dsl.spelling import fold
+from turnwright_dsl.spelling import fold, listing
 
 FORM = "gm join NAME [from=KIND] [side=SIDE] [group=GROUP] [id=ID] [secret=STATS] [STAT=VALUE ...]"
 _USAGE = f"write `{FORM}`"
@@ -64,10 +64,10 @@ def _entrant(f: Fight, words: Words) -> Entrant:
     parts = [] if fold(words.peek()).startswith("from=") else [words.take()]
     while words and "=" not in words.peek():
         parts.append(words.take())
-    name = " ".join(parts)
+    name, typed = " ".join(parts), typed.removesuffix(words.unread).strip()
     kind = read_kind(f.bestiary, name) or read_kind(f.bestiary, _stem(name))
     if kind is None:
-        objections.object_to_run_on(f, words, typed.removesuffix(words.unread).strip(), _USAGE)
+        objections.object_to_run_on(f, words, typed, _USAGE)
     given = _pairs(f, words)
     # A stat of the same name comes first, as it did before these words had a meaning here.
     own = {key: given.pop(key)[1] for key in ("group", "from", "id", "secret") if key in given and key not in fields}
@@ -81,6 +81,10 @@ def _entrant(f: Fight, words: Words) -> Entrant:
     )
     if "from" in own and (kind := read_kind(f.bestiary, own["from"])) is None:
         raise unknown_kind(Located(own["from"], span), kind_names(f.bestiary))
+    is_bare = not (kind or entrant.stats) and fold(typed) == fold(name)
+    if is_bare and (meant := kinds_near(_stem(name), kind_names(f.bestiary))):
+        advice = f"did you mean {listing(meant)}? For someone with the rules' own stats, write `{in_quotes(name)}`"
+        words.object("unknown-name", f"the bestiary has no kind called `{name}`", advice)
     return _of_kind(f, entrant, kind) if kind else entrant
 
 

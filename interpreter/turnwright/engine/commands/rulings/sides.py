@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from turnwright.engine.commands.lineup import start_values
 from turnwright.engine.commands.objections import is_next_ruling
 from turnwright.engine.commands.rulings.reading import Ruling, take_combatant
 from turnwright.engine.commands.words import Words, in_quotes, names_with
@@ -9,7 +10,7 @@ from turnwright.engine.runtime import announce
 from turnwright.engine.runtime.roster import rebuild_rosters, side_called
 from turnwright.engine.state.errors import CommandError
 from turnwright.engine.state.fight import Fight
-from turnwright.engine.state.records import Combatant, Side
+from turnwright.engine.state.records import Combatant
 from turnwright_dsl.referee import REFEREE
 from turnwright_dsl.spelling import closest, fold, listing
 
@@ -47,21 +48,9 @@ def _change_side(f: Fight, who: Combatant, name: str) -> None:
     who.side = side_called(f, name)
     rebuild_rosters(f)
     if is_new:
-        _start_values(f, who.side)
+        start_values(f, lambda field: [who.side] if field.level == "side" else [])
     announce.side_changed(f, who, old)
     f.program.update_dependents(f, None)
     while f.postponed:
         ruling, f.postponed = f.postponed[0], f.postponed[1:]
         ruling()
-
-
-def _start_values(f: Fight, side: Side) -> None:
-    program, f.setting_up = f.program, True
-    for field, bounded in program.starting_order.bounded_after.items():
-        if field.level == "side" and field.key in program.start:
-            f.rule, f.starting = field.span, field.key
-            setattr(side, program.layout.field(field), program.start[field.key](f, side))
-        for each in (each for each in bounded if each.level == "side"):
-            slot = program.layout.field(each)
-            setattr(side, slot, program.clamp[each.key](f, side, getattr(side, slot)))
-    f.setting_up, f.starting, f.rule = False, "", None

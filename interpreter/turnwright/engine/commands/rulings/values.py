@@ -6,6 +6,7 @@ from typing import Any
 
 from turnwright.engine.commands import objections
 from turnwright.engine.commands.fields import AllowedValues, InvalidValue, convert, read_value, stat_named
+from turnwright.engine.commands.given_dice import read_dice
 from turnwright.engine.commands.rulings.falling import default_pool, vital_fields
 from turnwright.engine.commands.rulings.reading import Ruling, take_combatant
 from turnwright.engine.commands.words import Words, quoted
@@ -80,6 +81,8 @@ def name_of_default_pool(f: Fight, words: Words, form: str) -> str:
 
 
 def _amount(f: Fight, words: Words, pool: Field, typed: str) -> Any:
+    if read_dice(Located(typed, words.command.span), f.program.limits):
+        raise words.refusal("bad-value", "the amount cannot be dice", f"roll `{typed}` yourself, and give the total")
     try:
         amount: Any = convert(f, pool.type, AllowedValues(), typed)
     except InvalidValue as invalid:
