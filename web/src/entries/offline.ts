@@ -17,12 +17,22 @@ export const siteAssets: AssetLoader = async (name, received) => {
 
 /** Call this once the engine has started, which shows that its files are sound. */
 export async function keepForOffline() {
-  try {
-    const cache = await siteCache();
-    for (const [file, bytes] of downloaded) if (!(await cache.match(file))) await cache.put(file, new Response(bytes));
-    await navigator.serviceWorker.register("service-worker.js");
-  } catch (error) {
-    // Browsers refuse over plain HTTP, in some private windows, and when the disk is full.
-    console.warn("This site will not work offline.", error);
+  // A browser does not try a failed install again until the next visit, which may be the one with no network.
+  for (const seconds of [0, 2, 15]) {
+    await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+    try {
+      return await install();
+    } catch (error) {
+      // Browsers also refuse over plain HTTP, in some private windows, and when the disk is full.
+      console.warn("This site could not be kept for use offline.", error);
+    }
   }
+}
+
+async function install() {
+  const cache = await siteCache();
+  for (const [file, bytes] of downloaded) if (!(await cache.match(file))) await cache.put(file, new Response(bytes));
+  const { installing } = await navigator.serviceWorker.register("service-worker.js");
+  if (installing) await new Promise((resolve) => installing.addEventListener("statechange", resolve));
+  if (installing?.state === "redundant") throw new Error("its service worker could not be installed");
 }
