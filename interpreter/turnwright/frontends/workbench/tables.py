@@ -6,7 +6,7 @@ from dataclasses import asdict
 from hashlib import sha256
 
 from turnwright import REFEREE_COMMANDS, Combat, CommandError, Rules, quoted
-from turnwright.combat.short_names import waiting_names
+from turnwright.combat.short_names import cancellable_names
 from turnwright.frontends.protocol.rpc import Json
 from turnwright.frontends.protocol.subjects import Subject
 from turnwright.frontends.table.completion import completions
@@ -106,7 +106,7 @@ class Tables(Subject):
             "groups": _names(state.groups),
             "pools": _names(name for who in everyone[:1] for name in who.pools),
             "stats": _names(name for who in everyone[:1] for name in who.stats),
-            "waiting": _names(waiting_names(state)),
+            "waiting": _names(cancellable_names(found)),
             "turns": _names(found.rules.checked.turn_names.values()),
             "actions": _names(found.rules.actions),
             "kinds": _names(kind["name"] for kind in bestiary["kinds"].values()),

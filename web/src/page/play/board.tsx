@@ -11,18 +11,26 @@ interface Props {
   onPick: (name: string) => void;
 }
 
+const MOST_BESIDE_A_NAME = 3;
+
 export function BoardView({ fight, table, onPick }: Props) {
   const { board, is_setting_up, over } = table;
   const pane = useRef<HTMLElement>(null);
   const acting = board.rows.find((row) => row.is_acting)?.name;
   useLayoutEffect(() => pane.current?.scrollTo({ top: 0 }), [acting]);
+  // Until the starting rolls are in, the order is only chance.
+  const rows = is_setting_up
+    ? Object.keys(board.sides).flatMap((who) => board.rows.filter(({ name }) => name === who))
+    : board.rows;
+  const pools = poolsToShow(board);
   const shared = [...board.side_values, ...board.group_values];
   if (board.fight_values) shared.push(`The fight: ${board.fight_values}`);
+  const hasMarks = [...shared, ...board.waiting.map(({ action }) => action)].some((text) => text.includes("‹"));
   return (
     <section class="play-board" aria-label="Board" ref={pane}>
       <ol aria-label="Order">
-        {board.rows.map((row) => (
-          <Combatant key={row.name} fight={fight} table={table} row={row} onPick={onPick} />
+        {rows.map((row) => (
+          <Combatant key={row.name} fight={fight} table={table} row={row} pools={pools} onPick={onPick} />
         ))}
       </ol>
       {shared.length > 0 && (
@@ -32,12 +40,26 @@ export function BoardView({ fight, table, onPick }: Props) {
           ))}
         </ul>
       )}
+      {hasMarks && <p class="muted">‹…› marks a secret</p>}
       {!is_setting_up && !over && <Forecast fight={fight} board={board} />}
     </section>
   );
 }
 
-function Combatant({ fight, table: { board, is_setting_up }, row, onPick }: Props & { row: BoardRow }) {
+/** Where there are many, the first stands beside the name, and those that anyone has go in a line below. */
+function poolsToShow({ pools, stats, rows }: Board) {
+  const all = [...pools, ...stats.filter((stat) => rows.some(({ values }) => values[stat]?.known_to))];
+  if (all.length <= MOST_BESIDE_A_NAME) return { beside: all, below: [] };
+  const isInUse = (name: string) => rows.some(({ values }) => values[name]?.text !== "0");
+  return { beside: all.slice(0, 1), below: all.slice(1).filter(isInUse) };
+}
+
+interface RowProps extends Props {
+  row: BoardRow;
+  pools: { beside: string[]; below: string[] };
+}
+
+function Combatant({ fight, table: { board, is_setting_up }, row, pools, onPick }: RowProps) {
   const remarks = [
     row.side !== row.name && row.side,
     row.group,
@@ -45,7 +67,7 @@ function Combatant({ fight, table: { board, is_setting_up }, row, onPick }: Prop
     row.is_present ? row.is_guessed && !is_setting_up && "place guessed" : "out",
   ];
   const waiting = board.waiting.filter(({ actor }) => actor === row.name);
-  const secrets = board.stats.filter((stat) => row.values[stat]?.known_to);
+  const below = Object.entries(row.values).filter(([name]) => pools.below.includes(name));
   return (
     <li class={row.is_present ? "" : "out"} aria-current={row.is_acting} style={sideStyle(board, row.name)}>
       <button class="quiet play-who" aria-haspopup="dialog" onClick={() => onPick(row.name)}>
@@ -53,10 +75,20 @@ function Combatant({ fight, table: { board, is_setting_up }, row, onPick }: Prop
       </button>
       {!is_setting_up && (
         <div class="play-values">
-          {[...board.pools, ...secrets].map((name) => (
+          {pools.beside.map((name) => (
             <Value key={name} fight={fight} who={row.name} name={name} amount={row.values[name]} />
           ))}
         </div>
+      )}
+      {!is_setting_up && row.is_present && below.length > 0 && (
+        <p class="play-lesser">
+          {below.map(([name, amount]) => (
+            <span>
+              {labelOf(name, amount)} <b>{marked(amount)}</b>
+              {capOf(amount)}{" "}
+            </span>
+          ))}
+        </p>
       )}
       {row.statuses.length + waiting.length > 0 && (
         <ul class="play-tags">
@@ -76,12 +108,15 @@ function Combatant({ fight, table: { board, is_setting_up }, row, onPick }: Prop
   );
 }
 
+const labelOf = (name: string, { known_to }: Amount) => (known_to ? `${name} (secret)` : name);
+const marked = ({ text, known_to }: Amount) => (known_to ? `‹${text}›` : text);
+const capOf = ({ cap }: Amount) => (cap === null ? "" : `/${cap}`);
+
 /** Pressing it asks why it is so. */
 export function Value({ fight, who, name, amount }: { fight: Fight; who: string; name: string; amount?: Amount }) {
   if (!amount) return null;
-  const { text, cap, fullness, known_to } = amount;
-  const label = known_to ? `${name}, secret` : name;
-  const most = cap === null ? "" : `/${cap}`;
+  const { text, fullness } = amount;
+  const [label, most] = [labelOf(name, amount), capOf(amount)];
   return (
     <button
       class="quiet play-value"
@@ -90,7 +125,7 @@ export function Value({ fight, who, name, amount }: { fight: Fight; who: string;
     >
       <small>{label}</small>
       <span>
-        <b>{known_to ? `‹${text}›` : text}</b>
+        <b>{marked(amount)}</b>
         <small>{most}</small>
       </span>
       {fullness !== null && <i style={{ "--full": `${fullness * 100}%` }} />}

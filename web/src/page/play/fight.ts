@@ -1,7 +1,7 @@
 // The fight that this tab has open: giving it commands, keeping it, and replacing it with another.
 
 import { batch, computed, signal } from "@preact/signals";
-import { TurnwrightError } from "../../protocol/index.js";
+import { ENGINE_GONE, TurnwrightError } from "../../protocol/index.js";
 import type { Result } from "../../protocol/index.js";
 import type { Bench } from "../bench.js";
 import { keptText, NO_ORIGIN, readKept } from "./kept.js";
@@ -22,6 +22,7 @@ interface Aim {
   revision: number;
 }
 
+const NOT_OPEN = 4;
 const SILENCE: Reply = { lines: [], reasons: [], problems: [] };
 
 export class Fight {
@@ -47,19 +48,14 @@ export class Fight {
 
   constructor(readonly bench: Bench) {}
 
-  /** Loads the kept fight, at first and whenever the engine has been replaced. */
+  /** Opens the fight that the browser has kept, if there is one. */
   restore(): Promise<boolean> {
     return this.#inTurn(async () => {
-      const kept = this.#save ? { origin: this.origin.value, save: this.#save } : await this.#readKept();
+      const kept = await this.bench.keptFight();
       if (!kept) return;
-      this.#save = kept.save;
-      try {
-        await this.#adopt(await this.bench.engine.call("combat.loads", { text: kept.save }), kept.origin);
-      } catch (error) {
-        this.isStuck.value = true;
-        this.table.value = null;
-        throw error;
-      }
+      const { origin, save } = readKept(kept);
+      this.#save = save;
+      await this.#adopt(await this.#load(), origin);
     });
   }
 
@@ -67,22 +63,24 @@ export class Fight {
   followFiles(): Promise<boolean> {
     return this.#inTurn(async () => {
       const open = this.bench.encounter.value;
-      const { fingerprint, setup } = this.origin.value;
-      this.changed.value = null;
-      if (!open?.sound || this.isStuck.value) return;
-      if (this.table.value && !this.isFresh.value) {
+      const { encounter, fingerprint, setup } = this.origin.value;
+      if (!open?.sound || this.isStuck.value) {
+        this.changed.value = null;
+      } else if (this.table.value && !this.isFresh.value) {
         const params = { combat: this.#combat, encounter: open.path, files: open.files };
         // Files that cannot start a fight have nothing to offer this one, and the editor shows why.
         const found = await this.bench.engine.call("table.changes", params).catch(() => null);
         this.changed.value = found?.changed ?? null;
       } else if (open.fingerprint !== fingerprint) {
-        await this.#begin(setup);
+        await this.#begin(open.path === encounter ? setup : { ...setup, seed: undefined });
       }
     });
   }
 
-  restart(setup: Setup = this.origin.value.setup): Promise<boolean> {
+  /** `change` is given the setup as it is by then, since an earlier change may still be under way. */
+  restart(change?: (setup: Setup) => Partial<Setup>): Promise<boolean> {
     return this.#inTurn(async () => {
+      const setup = { ...this.origin.value.setup, ...change?.(this.origin.value.setup) };
       if (await this.#mayLeave("Restart the fight?")) await this.#begin(setup);
     });
   }
@@ -254,9 +252,14 @@ export class Fight {
     void this.bench.keepFight(isWorthKeeping ? keptText(this.origin.value, this.#save) : null);
   }
 
-  async #readKept() {
-    const text = await this.bench.keptFight();
-    return text ? readKept(text) : null;
+  async #load(): Promise<Result<"combat.loads">> {
+    try {
+      return await this.bench.engine.call("combat.loads", { text: this.#save });
+    } catch (error) {
+      this.isStuck.value = true;
+      this.table.value = null;
+      throw error;
+    }
   }
 
   #openEncounter() {
@@ -267,15 +270,40 @@ export class Fight {
 
   /** Runs one job at a time, and shows why if it fails. Says whether it went well. */
   #inTurn(job: () => Promise<unknown>): Promise<boolean> {
-    const done = this.#queue.then(job).then(
-      () => true,
-      (error: unknown) => {
-        this.reply.value = { ...SILENCE, problems: problemsOf(error) };
-        return false;
-      },
-    );
+    const done = this.#queue
+      .then(() => this.#despiteLostEngine(job))
+      .then(
+        () => true,
+        (error: unknown) => {
+          this.reply.value = { ...SILENCE, problems: problemsOf(error) };
+          return false;
+        },
+      );
     this.#queue = done;
     return done;
+  }
+
+  /** Whatever a lost engine did is in no save, so the job is safe to do once more on the next. */
+  async #despiteLostEngine(job: () => Promise<unknown>): Promise<void> {
+    const { restarts } = this.bench;
+    const attempt = async () => {
+      if (this.table.value && this.#engineNumber !== restarts.value) {
+        this.#combat = (await this.#load()).combat;
+        this.#engineNumber = restarts.value;
+      }
+      await job();
+    };
+    const before = restarts.value;
+    try {
+      await attempt();
+    } catch (error) {
+      const code = error instanceof TurnwrightError ? error.code : null;
+      if (code !== ENGINE_GONE && !(code === NOT_OPEN && restarts.value !== before)) throw error;
+      let stop = () => {};
+      await new Promise<void>((resolve) => (stop = restarts.subscribe((now) => now !== before && resolve())));
+      stop();
+      await attempt();
+    }
   }
 }
 

@@ -7,13 +7,12 @@ import { sidesOf } from "./table.js";
 import type { Table } from "./table.js";
 
 export function SetupView({ fight, table }: { fight: Fight; table: Table }) {
-  const { setup } = fight.origin.value;
-  const { real_dice, autopilot } = setup;
-  const toggled = (side: string) =>
-    autopilot.includes(side) ? autopilot.filter((each) => each !== side) : [...autopilot, side];
+  const { real_dice, autopilot } = fight.origin.value.setup;
+  const toggled = (sides: string[], side: string) =>
+    sides.includes(side) ? sides.filter((each) => each !== side) : [...sides, side];
   return (
     <div class="play-setup" role="group" aria-label="How the fight starts">
-      <button aria-pressed={real_dice} onClick={() => void fight.restart({ ...setup, real_dice: !real_dice })}>
+      <button aria-pressed={real_dice} onClick={() => void fight.restart((setup) => ({ real_dice: !setup.real_dice }))}>
         Real dice
       </button>
       <span class="muted">Autopilot</span>
@@ -22,12 +21,12 @@ export function SetupView({ fight, table }: { fight: Fight; table: Table }) {
           key={side}
           aria-label={`Autopilot for ${side}`}
           aria-pressed={autopilot.includes(side)}
-          onClick={() => void fight.restart({ ...setup, autopilot: toggled(side) })}
+          onClick={() => void fight.restart((setup) => ({ autopilot: toggled(setup.autopilot, side) }))}
         >
           {side}
         </button>
       ))}
-      <button class="quiet" onClick={() => void fight.restart({ ...setup, seed: Math.floor(Math.random() * 1e6) })}>
+      <button class="quiet" onClick={() => void fight.restart(() => ({ seed: Math.floor(Math.random() * 1e6) }))}>
         New seed
       </button>
     </div>

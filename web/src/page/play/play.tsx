@@ -25,7 +25,7 @@ export function Play({ bench }: { bench: Bench }) {
   const table = fight.table.value;
   const [isVisible, files] = [bench.visible.value, bench.encounter.value];
 
-  useEffect(() => void fight.restore(), [fight, bench.restarts.value]);
+  useEffect(() => void fight.restore(), [fight]);
   useEffect(() => {
     if (isVisible) void fight.followFiles();
   }, [isVisible, bench.restarts.value, files?.fingerprint, files?.sound, table?.edition, fight.origin.value]);
