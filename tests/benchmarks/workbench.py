@@ -1,45 +1,56 @@
-"""How long the workbench's server takes from an edit of `atb` to new diagnostics, and to a new timeline."""
+"""How long the workbench takes from an edit of `atb` to new diagnostics, and to a new timeline, on both its ways."""
 
 import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import turnwright
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from frontends.web.driving import open_tab, workbench
+from page.ways import VIEW, Visitor
+from support.javascript import build, chromium
 
 EDITS = 15
-TITLE = '"Active Time Battle"'
+# For each way: what is built, and the targets for diagnostics and for the timeline, in seconds.
+WAYS = {"server": ("page", 0.12, 0.5), "pyodide": ("site", 0.36, 1.5)}
+# The page's own clock runs from the edit until the frame after the one that shows its result.
+TIME_AN_EDIT = f"""async ([old, wanted, selector, expected]) => {{
+  const view = {VIEW}, from = view.state.doc.toString().indexOf(old);
+  const started = performance.now();
+  view.dispatch({{ changes: {{ from, to: from + old.length, insert: wanted }} }});
+  while (!document.querySelector(selector)?.textContent.includes(expected)) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+  return (performance.now() - started) / 1000;
+}}"""
 
 
-def measure(tab, text):
+def measure(page):
     """Each round breaks the rules, and then mends them under a new title, which the picture shows."""
     to_diagnostics, to_timeline = [], []
+    header = '"Active Time Battle"'
     for number in range(EDITS):
-        broken = {"atb.rules": text.replace(TITLE, f"{TITLE}\nformula slip = mistake_{number}\n")}
-        mended = {"atb.rules": text.replace(TITLE, f'"Edit {number}."')}
-        started = perf_counter()
-        assert tab.call("editor.check", path="atb.rules", files=broken)["problems"]
-        to_diagnostics.append((checked := perf_counter()) - started)
-        tab.call("editor.check", path="atb.rules", files=mended)
-        assert f"Edit {number}." in tab.call("preview.timeline", encounter="atb.yaml", files=mended)["svg"]
-        to_timeline.append(perf_counter() - checked)
+        broken = f"{header}\nformula slip = mistake_{number}\n"
+        to_diagnostics.append(page.evaluate(TIME_AN_EDIT, [header, broken, ".cm-lintRange-error", f"mistake_{number}"]))
+        header = f'"Edit {number}."'
+        to_timeline.append(page.evaluate(TIME_AN_EDIT, [broken, header, ".picture", f"Edit {number}."]))
     return to_diagnostics, to_timeline
 
 
 def main():
     atb = next(each for each in turnwright.bundled_rulesets() if each.name == "atb")
-    with TemporaryDirectory() as folder:
-        for path in (atb.path, atb.example):
-            Path(folder, path.name).write_bytes(path.read_bytes())
-        with workbench(folder) as address, open_tab(address) as tab:
-            tab.call("preview.timeline", encounter="atb.yaml")
-            timings = measure(tab, atb.path.read_text("utf-8"))
-    for what, seconds, target in zip(("diagnostics", "timeline"), timings, (0.15, 0.5), strict=True):
-        print(f"edit to {what}: median {median(seconds):.3f} s, slowest {max(seconds):.3f} s (target {target} s)")
+    files = {path.name: path.read_text("utf-8") for path in (atb.path, atb.example)}
+    for way, (target, *goals) in WAYS.items():
+        with TemporaryDirectory() as built, TemporaryDirectory() as folder, chromium() as browser:
+            build(target, built)
+            with Visitor(browser, way, built, Path(folder)) as visitor:
+                page = visitor.open(files)
+                page.locator(".picture > svg").wait_for()
+                timings = measure(page)
+        for what, seconds, goal in zip(("diagnostics", "timeline"), timings, goals, strict=True):
+            print(
+                f"{way}, edit to {what}: median {median(seconds):.3f} s, slowest {max(seconds):.3f} s (target {goal} s)"
+            )
 
 
 if __name__ == "__main__":

@@ -41,8 +41,11 @@ class Visitor(ExitStack):
             save(page)
         return page
 
-    def new_tab(self, viewport=LAPTOP, address=None):
+    def new_tab(self, viewport=LAPTOP, address=None, python=True):
+        """Without `python`, Pyodide is never given its files, which saves seconds."""
         page = self.context.new_page()
+        if not python:
+            page.route("**/*.gz", lambda route: route.abort())
         page.set_viewport_size(viewport)
         page.goto(address or self.address)
         return page
@@ -101,3 +104,11 @@ def replace(page, old, new):
     }}"""
     page.evaluate(select, old)
     page.keyboard.insert_text(new)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def notices(page):
+    return page.get_by_role("status", name="Notices")

@@ -32,6 +32,7 @@ def test_other_files_are_neither_read_nor_written(inside, call, tmp_path, name):
         ("folder.read", {}),
         ("folder.write", {"text": "changed", "version": call("folder.read", path="own.rules")["version"]}),
         ("folder.create", {"text": "changed"}),
+        ("folder.remove", {"version": call("folder.read", path="own.rules")["version"]}),
         ("editor.format", {}),
         ("combat.save", {"combat": 1}),
         ("combat.autosave", {"combat": 1}),
@@ -61,7 +62,7 @@ def test_only_its_own_files_are_listed(inside, call):
 def test_a_file_keeps_its_endings_and_is_written_only_as_it_was_read(call, folder):
     (path := folder / "a.rules").write_bytes("\ufeffé\r\nb".encode())
     read = call("folder.read", path="a.rules")
-    assert read["text"] == "é\nb"
+    assert (read["text"], read["exact"]) == ("é\nb", "\ufeffé\r\nb")
     version = call("folder.write", path="a.rules", text="one\ntab", version=read["version"])["version"]
     with pytest.raises(Refusal, match="will-not-overwrite"):
         call("folder.write", path="a.rules", text="another tab", version=read["version"])
@@ -71,6 +72,10 @@ def test_a_file_keeps_its_endings_and_is_written_only_as_it_was_read(call, folde
         call("folder.write", path="a.rules", text="a" * 200_001, version=version)
     assert path.read_bytes() == "\ufeffone\r\ntab".encode()
     assert call("folder.read", path="a.rules")["version"] == version
+    with pytest.raises(Refusal, match="will-not-overwrite"):
+        call("folder.remove", path="a.rules", version=read["version"])
+    call("folder.remove", path="a.rules", version=version)
+    assert not path.exists()
 
 
 @pytest.mark.parametrize(("content", "code"), [(b"\xff", "not-utf8"), (b"a" * 200_001, "limit-exceeded")], ids=[1, 2])

@@ -8,27 +8,31 @@ import { isSameFile, own, type Opened } from "./files/opened.js";
 import { digest } from "./files/text.js";
 import type { Workspace } from "./files/workspace.js";
 import { follow } from "./follow.js";
+import type { Host } from "./host.js";
 
-// The shown file's mistakes come first. In Pyodide, whatever else has begun would hold up those of the next keystroke.
-const FILE_DELAY = 10;
-const ENCOUNTER_DELAY = 200;
+// The shown file's mistakes come first, and the encounter waits for them. Pyodide does one thing at a time, so there
+// it also waits for a pause in the typing.
+const ENCOUNTER_DELAY = { folder: 20, browser: 200 };
 
 export const isError = (problem: Problem) => problem.severity === "error";
 
 export type Checks = ReturnType<typeof startChecks>;
 
-export function startChecks(engine: Engine, workspace: Workspace, opened: Opened) {
+export function startChecks(engine: Engine, workspace: Workspace, opened: Opened, store: Host["store"]) {
   const file = follow(
     () => {
       const path = opened.shown.value?.path;
       return path ? { path, encounter: opened.encounter.value ?? undefined, files: workspace.files.value } : null;
     },
     (params) => engine.call("editor.check", params),
-    FILE_DELAY,
   );
+  const isShownBusy = computed(() => file.value.busy);
 
   const whole = follow(
-    () => (opened.encounter.value ? { path: opened.encounter.value, files: workspace.files.value } : null),
+    () => {
+      const path = opened.encounter.value;
+      return path && !isShownBusy.value ? { path, files: workspace.files.value } : null;
+    },
     async ({ path, files }) => {
       const described = await engine.call("editor.describe", { encounter: path, files });
       const { problems } = await engine.call("editor.check", { path, files });
@@ -38,8 +42,10 @@ export function startChecks(engine: Engine, workspace: Workspace, opened: Opened
       const encounter: OpenEncounter = { path, files, sound: !problems.some(isError), fingerprint };
       return { ...described, problems, paths, encounter };
     },
-    ENCOUNTER_DELAY,
+    ENCOUNTER_DELAY[store],
   );
+
+  const busy = computed(() => isShownBusy.value || whole.value.busy);
 
   /** Null until the open encounter has been checked. */
   const checked = computed(() => {
@@ -67,11 +73,9 @@ export function startChecks(engine: Engine, workspace: Workspace, opened: Opened
     const found = shownChecked.value?.value.problems ?? [];
     const isNew = (problem: Problem) =>
       !found.some((each) => each.message === problem.message && each.place?.line === problem.place?.line) &&
-      !(whole.value.busy && isSameFile(problem.place, opened.shown.value));
+      !(busy.value && isSameFile(problem.place, opened.shown.value));
     return [...found, ...(checked.value?.problems.filter(isNew) ?? [])];
   });
-
-  const busy = computed(() => file.value.busy || whole.value.busy);
 
   return {
     checked,
@@ -79,6 +83,7 @@ export function startChecks(engine: Engine, workspace: Workspace, opened: Opened
     problems,
     encounter: computed(() => checked.value?.encounter ?? null),
     busy,
+    isShownBusy,
     /** Waits until what has been typed has been checked. */
     settled: () =>
       new Promise<void>((resolve) => {

@@ -13,7 +13,7 @@ export type EngineState =
 const RECONNECT_MILLISECONDS = 1000;
 // The local server has a limit of its own. A worker can only be ended from outside.
 const PATIENCE_MILLISECONDS = 60_000;
-const QUICK_METHOD = /^(editor\.|preview\.(timeline|handout))/;
+const QUICK_METHOD = /^(editor|preview)\./;
 
 export const isGone = (error: unknown) => error instanceof TurnwrightError && error.code === ENGINE_GONE;
 export const hasCode = (error: unknown, code: string) =>

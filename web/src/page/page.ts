@@ -70,7 +70,7 @@ export async function openPage(host: Host, engine: EngineLink): Promise<Page> {
   const refresh = () => void workspace.refresh().catch(() => {});
   addEventListener("focus", refresh);
   effect(() => void (engine.restarts.value && refresh()));
-  return { host, engine, tab, workspace, opened, checks: startChecks(engine, workspace, opened) };
+  return { host, engine, tab, workspace, opened, checks: startChecks(engine, workspace, opened, host.store) };
 }
 
 async function scopeOf(host: Host, engine: EngineLink): Promise<string> {

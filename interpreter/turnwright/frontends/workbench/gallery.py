@@ -16,6 +16,8 @@ from turnwright_dsl.spelling import fold, printable, suggestion
 
 # To parse every ruleset for its title would take seconds in a browser.
 _TITLE = re.compile(r'^ruleset "(.*?)"', re.MULTILINE)
+# Nearly every ruleset explains the marks in its comments, which is no help in choosing one.
+_LEGEND = re.compile(r"\s+(Each rule is marked|The marks)\b.*", re.DOTALL)
 
 
 class Gallery(Subject):
@@ -61,7 +63,8 @@ def _entry(name: str, path: Path) -> Json:
     source = Source(path.name, read_file(path))
     title = _TITLE.search(source.text)
     assert title
-    return {"name": name, "title": title[1], "about": describe_declaration("ruleset", Span(source, *title.span(1)))[1]}
+    comment = describe_declaration("ruleset", Span(source, *title.span(1)))[1]
+    return {"name": name, "title": title[1], "about": _LEGEND.sub("", comment)}
 
 
 def _free_stem(wanted: str, suffixes: tuple[str, ...] = (SUFFIX, ".yaml")) -> str:

@@ -2,7 +2,7 @@
 
 import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import { activateHover, EditorView, hoverTooltip, keymap } from "@codemirror/view";
+import { activateHover, EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
 import type { Page } from "../page.js";
 import { attempt, notify } from "../shell/messages.js";
 
@@ -24,11 +24,15 @@ export function assistance({ engine, workspace, opened }: Page, path: string): E
     return found && options ? { from: found.from, options, validFor: new RegExp(`^${WORD.source}`, "u") } : null;
   };
 
-  const hover = hoverTooltip(async (_, offset) => {
+  async function tooltipAt(offset: number): Promise<Tooltip | null> {
     const found = isReady() && (await engine.call("editor.hover", at(offset)).catch(() => null))?.hover;
     if (!found) return null;
     return { pos: found.from, end: found.to, create: () => ({ dom: description(found.code, found.comment) }) };
-  });
+  }
+
+  // CodeMirror drops a tooltip that is still on its way when anything is redrawn, so a key's is fetched first.
+  let fetched: Tooltip | null = null;
+  const hover = hoverTooltip((_, offset) => fetched ?? tooltipAt(offset));
 
   function goToDeclaration(offset: number): true {
     void attempt(async () => {
@@ -39,7 +43,13 @@ export function assistance({ engine, workspace, opened }: Page, path: string): E
   }
 
   function explain(view: EditorView): true {
-    activateHover(view, view.state.selection.main.head, 1, { until: (it) => it.docChanged || !!it.selection });
+    const { doc, selection } = view.state;
+    void tooltipAt(selection.main.head).then((tooltip) => {
+      if (view.state.doc !== doc) return;
+      fetched = tooltip;
+      activateHover(view, selection.main.head, 1, { until: (it) => it.docChanged || !!it.selection });
+      fetched = null;
+    });
     return true;
   }
 

@@ -14,8 +14,6 @@ import type { Page } from "../page.js";
 import { assistance } from "./assistance.js";
 import { colours, setHighlights } from "./colours.js";
 
-const HIGHLIGHT_DELAY = 120;
-
 /** It lives as long as the page. */
 export function startEditor(page: Page, parent: HTMLElement): void {
   const { opened, checks, engine } = page;
@@ -55,14 +53,14 @@ export function startEditor(page: Page, parent: HTMLElement): void {
   const highlighted = follow(
     () => {
       const [file, text] = [opened.shown.value, opened.shownText.value];
-      return file && text !== undefined && kindOf(nameOf(file)) === "rules" ? { text } : null;
+      const isDue = file && kindOf(nameOf(file)) === "rules" && !checks.isShownBusy.value;
+      return isDue && text !== undefined ? { text } : null;
     },
     (params) => engine.call("editor.highlights", params),
-    HIGHLIGHT_DELAY,
   );
   effect(() => {
-    const { last, busy } = highlighted.value;
-    if (last && !busy && holds(last.question.text)) view.dispatch({ effects: setHighlights.of(last.value.highlights) });
+    const { last } = highlighted.value;
+    if (last && holds(last.question.text)) view.dispatch({ effects: setHighlights.of(last.value.highlights) });
   });
 
   effect(() => {

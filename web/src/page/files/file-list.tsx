@@ -1,6 +1,6 @@
 // Every file, with what can be done to it.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { FileKind } from "../../generated/workbench.js";
 import type { Page } from "../page.js";
 import { IconButton } from "../shell/icon.js";
@@ -22,6 +22,9 @@ export function FileList({ page, chooseFiles }: { page: Page; chooseFiles: () =>
   // The path that is being renamed, or "" for a new file.
   const [naming, setNaming] = useState<string | null>(null);
   useEffect(() => void attempt(() => workspace.refresh()), [workspace]);
+  // The control that had the focus may have gone with its file.
+  const first = useRef<HTMLButtonElement>(null);
+  useEffect(() => void (document.activeElement === document.body && first.current?.focus()));
 
   async function open(path: string): Promise<void> {
     dialog.value = null;
@@ -56,7 +59,7 @@ export function FileList({ page, chooseFiles }: { page: Page; chooseFiles: () =>
   return (
     <>
       <div class="row">
-        <button class="primary" autofocus onClick={() => (dialog.value = "gallery")}>
+        <button ref={first} class="primary" autofocus onClick={() => (dialog.value = "gallery")}>
           Gallery
         </button>
         <button onClick={() => setNaming("")}>New file</button>

@@ -49,30 +49,23 @@ function Option({ name, value, offered: { choices, low, high }, set }: OptionPro
   const label = useRef<HTMLLabelElement>(null);
   useLayoutEffect(() => void ((label.current!.control as HTMLInputElement).value = written(value)), [value]);
 
-  function takeTyped(field: HTMLInputElement): void {
-    if (field.validity.valid) return set(field.type === "number" ? field.valueAsNumber : field.value);
-    const range = [low !== null && ` from ${low}`, high !== null && ` up to ${high}`].filter(Boolean).join("");
-    notify(`\`${name}\` must be a number${range}, so it stays at ${written(value)}.`);
+  function takeTyped({ currentTarget: field }: { currentTarget: HTMLInputElement }): void {
+    if (field.validity.valid) return set(field.valueAsNumber);
+    const range = high === null ? `${low} up` : `${low} to ${high}`;
+    notify(`\`${name}\` must be a whole number from ${range}, so it stays at ${written(value)}.`);
     field.value = written(value);
   }
   return (
     <label ref={label}>
       <span class="muted">{name}</span>
-      {choices.length ? (
+      {low === null ? (
         <select onChange={(event) => set(choices[event.currentTarget.selectedIndex] as Value)}>
           {choices.map(written).map((each) => (
             <option key={each}>{each}</option>
           ))}
         </select>
       ) : (
-        <input
-          type={typeof value === "number" ? "number" : "text"}
-          step="any"
-          required={typeof value === "number"}
-          min={low ?? undefined}
-          max={high ?? undefined}
-          onChange={(event) => takeTyped(event.currentTarget)}
-        />
+        <input type="number" required min={low} max={high ?? undefined} onChange={takeTyped} />
       )}
     </label>
   );

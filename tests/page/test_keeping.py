@@ -1,0 +1,174 @@
+"""Nothing is lost: files, tabs, links, a lost engine, and a store that fails."""
+
+import base64
+import json
+import zlib
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from frontends.web.duel import ENCOUNTER, RULES
+from page.ways import button, editor, editor_text, import_files, notices, replace, save
+
+FROM_WINDOWS = "\ufeff" + RULES.replace("\n", "\r\n")
+FILES = {
+    "duel.rules": FROM_WINDOWS,
+    "duel.yaml": ENCOUNTER + "  - {from: Rat, side: foes}\nbestiary: vermin.csv\n",
+    "vermin.csv": "name,speed\r\nRat,1\r\n",
+}
+NO_STORAGE = """for (const name of ['indexedDB', 'sessionStorage'])
+  Object.defineProperty(window, name, { get() { throw new DOMException('refused', 'SecurityError'); } });
+  delete Navigator.prototype.locks;"""
+# As a browser does it: the request is taken, and then its transaction is aborted.
+FILL_THE_STORE = """() => {
+  window.commit = IDBTransaction.prototype.commit;
+  IDBTransaction.prototype.commit = IDBTransaction.prototype.abort;
+}"""
+
+
+def test_nothing_is_lost(visitor):
+    page = visitor.open(FILES)
+    expect(page.locator(".picture")).to_contain_text("Rat")
+    a_file_keeps_its_line_endings(visitor, page)
+    tabs_keep_their_own_edits(visitor, page)
+    files_are_dropped_and_renamed_with_undo(page)
+    a_link_replaces_nothing(visitor, page)
+    the_page_outlives_its_engine(visitor, page)
+    a_failing_store_is_told_of(visitor, page)
+
+
+def downloaded(page, path):
+    button(page, "Files").click()
+    with page.expect_download() as download:
+        button(page, f"Download {path}").click()
+    page.keyboard.press("Escape")
+    return Path(download.value.path()).read_bytes().decode()
+
+
+def a_file_keeps_its_line_endings(visitor, page):
+    replace(page, '"Duel"', '"Feud"')
+    wanted = FROM_WINDOWS.replace("Duel", "Feud")
+    assert downloaded(page, "duel.rules") == wanted
+    page.keyboard.press("Control+s")
+    expect(button(page, "Saved")).to_be_visible()
+    assert downloaded(page, "duel.rules") == wanted
+    if visitor.way == "server":
+        assert (visitor.folder / "duel.rules").read_bytes().decode() == wanted
+
+
+def open_file(page, path):
+    button(page, "Files").click()
+    page.get_by_role("dialog").get_by_role("button", name=path).first.click()
+    expect(editor(page)).to_have_attribute("aria-label", f"Text of {path}")
+
+
+def tabs_keep_their_own_edits(visitor, page):
+    """In Pyodide the other tabs have no Python, so this also shows that the editor does not wait for it."""
+    replace(page, '"Feud"', '"First tab"')
+    other = visitor.new_tab(python=False)
+    open_file(other, "duel.rules")
+    replace(other, '"Feud"', '"Second tab"')
+    other.reload()
+    expect(editor(other)).to_contain_text("Second tab")
+    other.close()
+    page.wait_for_function("async () => (await navigator.locks.query()).held.length === 1")
+    heir = visitor.new_tab(python=False)
+    expect(editor(heir)).to_contain_text("Second tab")
+    save(heir)
+    heir.close()
+
+    expect(editor(page)).to_contain_text("First tab")
+    button(page, "Save").click()
+    button(page, "Keep both").click()
+    expect(editor(page)).to_contain_text("Second tab")
+    assert downloaded(page, "duel-2.rules") == FROM_WINDOWS.replace("Duel", "First tab")
+
+    replace(page, "Second tab", "Regretted")
+    button(page, "Discard edits").click()
+    expect(editor(page)).to_contain_text("Second tab")
+    button(page, "Undo").click()
+    expect(editor(page)).to_contain_text("Regretted")
+
+
+def files_are_dropped_and_renamed_with_undo(page):
+    button(page, "Files").click()
+    button(page, "Rename duel.rules").click()
+    page.get_by_label("File's name").fill("../out.rules")
+    page.keyboard.press("Enter")
+    expect(notices(page)).to_contain_text("cannot be a file's name")
+    page.get_by_label("File's name").fill("feud.rules")
+    page.keyboard.press("Enter")
+    expect(notices(page)).to_contain_text("duel.rules is now feud.rules")
+    button(page, "Drop vermin.csv").click()
+    button(page, "Delete").click()
+    expect(button(page, "Drop vermin.csv")).to_have_count(0)
+    notices(page).locator(".notice", has_text="vermin.csv").get_by_role("button", name="Undo").click()
+    expect(button(page, "Drop vermin.csv")).to_be_visible()
+
+    button(page, "Gallery").click()
+    button(page, "Extend popcorn").click()
+    expect(editor(page)).to_contain_text("extends popcorn")
+    button(page, "Files").click()
+    for path in ("my-popcorn.rules", "my-popcorn.yaml"):
+        button(page, f"Drop {path}").click()
+        expect(button(page, f"Drop {path}")).to_have_count(0)
+    page.keyboard.press("Escape")
+    assert downloaded(page, "vermin.csv") == FILES["vermin.csv"]
+
+    import_files(page, {"latin.csv": "é".encode("latin-1")})
+    expect(notices(page)).to_contain_text("is not UTF-8")
+    open_file(page, "duel.yaml")
+    expect(editor(page)).to_contain_text("rules: feud.rules")
+    page.get_by_role("button", name="feud.rules").click()
+    expect(editor(page)).to_contain_text("Regretted")
+
+
+def fragment(bundle):
+    return "#share=" + base64.urlsafe_b64encode(zlib.compress(json.dumps(bundle).encode())).decode().rstrip("=")
+
+
+def a_link_replaces_nothing(visitor, page):
+    button(page, "Share").click()
+    expect(page.get_by_role("dialog")).to_contain_text("vermin.csv")
+    link = page.get_by_label("Link").input_value()
+    page.keyboard.press("Escape")
+    replace(page, "Regretted", "Mine")
+
+    for address, complaint in [
+        (link[:-40], "damaged or was cut short"),
+        (fragment({"encounter": "a.yaml", "files": {"a.yaml": "#" * 50_000_000}}), "at most 50 files and a megabyte"),
+        (fragment({"encounter": "a.yaml", "files": {"a.yaml": "", "../feud.rules": ""}}), "cannot be a file's name"),
+    ]:
+        page.evaluate("address => location.assign(address)", address)
+        expect(notices(page)).to_contain_text(complaint)
+
+    page.goto(link)
+    expect(editor(page)).to_have_attribute("aria-label", "Text of shared/feud.rules")
+    expect(page.locator(".picture")).to_contain_text("Regretted")
+    assert "#" not in page.url
+    open_file(page, "feud.rules")
+    assert '"Mine"' in editor_text(page)
+
+
+def the_page_outlives_its_engine(visitor, page):
+    expect(page.locator(".picture")).to_contain_text("Mine")
+    visitor.lose_engine(page)
+    replace(page, "Mine", "Afterwards")
+    expect(page.locator(".picture")).to_contain_text("Afterwards")
+    save(page)
+
+
+def a_failing_store_is_told_of(visitor, page):
+    warning = "storage is full or refused"
+    page.evaluate(FILL_THE_STORE)
+    replace(page, "Afterwards", "No room")
+    expect(page.get_by_text(warning)).to_be_visible()
+    page.evaluate("() => { IDBTransaction.prototype.commit = window.commit; }")
+    replace(page, "No room", "Room again")
+    expect(page.get_by_text(warning)).to_have_count(0)
+
+    visitor.context.add_init_script(NO_STORAGE)
+    refused = visitor.new_tab(python=False)
+    expect(refused.get_by_text(warning)).to_be_visible()
+    replace(refused, "language 1", "language 1 # typed")
+    expect(button(refused, "Save")).to_be_visible()
