@@ -9,7 +9,7 @@ from turnwright.combat.views import State
 from turnwright.combat.why.questions import subject_of
 from turnwright.engine.commands.actions import PASSES
 from turnwright.engine.commands.referee import REFEREE_COMMANDS
-from turnwright.engine.commands.rulings.cancelling import cancellable, told_apart
+from turnwright.engine.commands.rulings.cancelling import cancellable
 from turnwright.engine.commands.rulings.moving import WAYS
 from turnwright.engine.commands.words import Words, names_with, quoted
 from turnwright.engine.state.errors import CommandError
@@ -76,11 +76,6 @@ def _whole_ruling(combat: Combat, verb: str, about: str) -> tuple[str, ...]:
         is_whole = any(fold(each.name) == fold(until[2]) for each in state.combatants)
         rest = rest if is_whole else until[1] + (whole_name(state, until[2]) or until[2]) + until[3]
     return who, rest
-
-
-def waiting_names(state: State) -> list[str]:
-    """The waiting actions, each under a name of its own."""
-    return told_apart([each.name for each in state.waiting])
 
 
 def cancellable_names(combat: Combat) -> list[str]:

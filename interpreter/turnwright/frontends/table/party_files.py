@@ -4,7 +4,7 @@ import os.path
 from contextlib import suppress
 from pathlib import Path
 
-from turnwright import Combat, CommandError, TurnwrightError
+from turnwright import Combat, CombatantState, CommandError, TurnwrightError
 from turnwright.combat.party import summoned_in
 from turnwright.combat.saves.files import backup_path
 from turnwright.encounters.reading import read_encounter
@@ -20,21 +20,28 @@ def write_party(combat: Combat, path: Path, side: str) -> str:
     if path.suffix.lower() not in _SUFFIXES:
         advice = f"end the name in {listing(_SUFFIXES)}, and write any side after it"
         raise CommandError.of("unknown-format", f"`{path}` is not a name for a party file", help=advice)
-    everyone = combat.state.combatants
-    side = side or everyone[0].side
-    text, note = combat.party(side), f"Wrote the side {side} to {path}"
-    members, summoned = [who for who in everyone if fold(who.side) == fold(side)], summoned_in(combat.events)
-    if left_out := [who.name for who in members if not who.present or who.name in summoned]:
-        note += f", with {in_words(left_out)} only in a comment, as out of the fight or summoned"
+    side = side or combat.state.combatants[0].side
+    text, note = combat.party(side), party_note(combat, path, side)
     if not os.path.lexists(path):
         create_file(path, text)
         return f"{note}."
-    if not _lists_only(combat, path, {fold(who.name) for who in members}):
+    if not _lists_only(combat, path, {fold(who.name) for who in _members(combat, side)}):
         message = f"`{path}` exists and is not a party file of the side {side}, so it is left as it is"
         raise CommandError.of("will-not-overwrite", message, help="choose another name, or move that file")
     copy_file(path, aside := backup_path(path))
     write_file(path, text)
     return f"{note}. What it held is kept in {aside}."
+
+
+def party_note(combat: Combat, path: Path, side: str) -> str:
+    summoned = summoned_in(combat.events)
+    left_out = [who.name for who in _members(combat, side) if not who.present or who.name in summoned]
+    aside = f", with {in_words(left_out)} only in a comment, as out of the fight or summoned" if left_out else ""
+    return f"Wrote the side {side} to {path}{aside}"
+
+
+def _members(combat: Combat, side: str) -> list[CombatantState]:
+    return [who for who in combat.state.combatants if fold(who.side) == fold(side)]
 
 
 def _lists_only(combat: Combat, path: Path, names: set[str]) -> bool:

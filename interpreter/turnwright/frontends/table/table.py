@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from turnwright import Combat, CommandError, Diagnostic, Event, Prompt, TurnwrightError, events
+from turnwright import REFEREE_COMMANDS, Combat, CommandError, Diagnostic, Event, Prompt, TurnwrightError, events
 from turnwright.combat.short_names import whole_command, whole_name, whole_question
 from turnwright.frontends.table import reports
 from turnwright.frontends.table.board import draw_board, draw_combatant
@@ -95,7 +95,7 @@ class Table(ABC):
             if word in PLAY_COMMANDS:
                 advice = f"`{word}` is an action in these rules, so for `play`'s own, write `{PREFIX}{word}`"
                 first = replace(first, help="; ".join(filter(None, [first.help, advice])))
-            elif meant := self._closest_command(word):
+            elif word not in REFEREE_COMMANDS and (meant := self._closest_command(word)):
                 first = replace(first, help=f"did you mean `{as_typed(self.combat, meant)}`?")
             raise CommandError(first, *error.diagnostics[1:]) from None
 

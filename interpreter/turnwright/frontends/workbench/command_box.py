@@ -15,6 +15,7 @@ from turnwright.files import SAVE_SUFFIX
 from turnwright.frontends.protocol.rpc import Json
 from turnwright.frontends.table.event_log import EventLog
 from turnwright.frontends.table.export import FORMATS, is_timeline
+from turnwright.frontends.table.party_files import party_note
 from turnwright.frontends.table.table import QUOTES, Table
 from turnwright.rendering.board import obstacles
 from turnwright.rendering.rows import Block, RowBuilder
@@ -113,8 +114,9 @@ class CommandBox(Table):
         self._offer(path, render(self.combat.events, FORMATS[path.suffix.lower()]))
 
     def _write_party(self, name: str, side: str) -> None:
-        text = self.combat.party(side or self.combat.state.combatants[0].side)
-        self._offer(_with_ending(_file(name), ".yaml", ".yml"), text)
+        path, side = _with_ending(_file(name), ".yaml", ".yml"), side or self.combat.state.combatants[0].side
+        self._offer(path, self.combat.party(side))
+        self._note(f"{party_note(self.combat, path, side)}.")
 
     def _save(self, rest: str) -> None:
         if is_timeline(path := _file(rest or "fight")):
