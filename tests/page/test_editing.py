@@ -167,7 +167,10 @@ def every_view_fits_a_phone_and_has_labels(page):
             r"- (?:button|textbox|combobox|spinbutton|checkbox|tab)(?! \")\b.*", page.locator("body").aria_snapshot()
         )
         assert unnamed == []
-    expect(view(page, "Reference").frame_locator("iframe").locator("body")).to_contain_text("A blow never misses")
+    reference = view(page, "Reference").frame_locator("iframe")
+    reference.get_by_role("link", name="Actions").click()
+    expect(reference.locator(":target")).to_contain_text("A blow never misses")
+    expect(reference.locator(":target")).to_be_in_viewport()
 
 
 def a_bundled_file_is_only_read(page):
