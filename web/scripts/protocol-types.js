@@ -7,6 +7,7 @@ import { compile } from "json-schema-to-typescript";
 /** @typedef {Record<string, any>} Schema */
 /** @typedef {(file: string, key: string) => string} NameOf */
 
+const PAGE_ONLY = ["workbench.json", "table.json"];
 // The envelope is the client's own business, and the plain names are taken by the DOM's types.
 const ENVELOPE = ["request", "response"];
 /** @type {Record<string, string>} */
@@ -44,13 +45,14 @@ export async function writeProtocolTypes(schemas, out) {
     `export ${methodsIn(protocol)}`,
   ]);
 
-  const workbench = (await read("workbench.json")).$defs;
+  const [workbench, table] = [(await read("workbench.json")).$defs, (await read("table.json")).$defs];
   /** @type {NameOf} */
-  const qualified = (file, key) => (file === "workbench.json" ? "" : "protocol.") + nameOf(file, key);
+  const qualified = (file, key) => (PAGE_ONLY.includes(file) ? "" : "protocol.") + nameOf(file, key);
   await writeIfChanged(join(out, "workbench.ts"), [
     'import type * as protocol from "./protocol.js";\n',
     ...(await declareAll(workbench, "workbench.json", qualified)),
-    `export ${methodsIn(workbench).replace("Methods", "WorkbenchMethods")}`,
+    ...(await declareAll(table, "table.json", qualified)),
+    `export ${methodsIn({ ...workbench, ...table }).replace("Methods", "WorkbenchMethods")}`,
     'declare module "./protocol.js" {\n  interface Methods extends WorkbenchMethods {}\n}\n',
   ]);
 }
