@@ -14,7 +14,7 @@ from turnwright.rendering.picture.shapes import draw_legend
 from turnwright.rendering.picture.text_fit import measure, short_names, shortened
 from turnwright.rendering.timeline import timeline_of
 
-_WIDTH, _NARROWEST = 940, 520
+_WIDTH, _NARROWEST = 940, 340
 _WIDEST_NAME = 190
 _TALLEST = 30_000  # Browsers and converters fail on much more.
 _BORDER = 16
