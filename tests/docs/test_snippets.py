@@ -19,8 +19,8 @@ ROOT = Path(__file__).parents[2]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 SPECIFICATION = sorted((ROOT / "docs/language").glob("*.md"))
 NOT_RUN = {"text", "json", "lua", "mermaid"}
-# These run until they are stopped, so only their flags are checked.
-SERVERS = {"web", "lsp"}
+# These run until they are stopped, or first build the page, so only their flags are checked here.
+NOT_STARTED = {"web", "lsp", "publish"}
 
 
 def name_of(page):
@@ -44,7 +44,7 @@ def check_rules(text, folder, heading):
 
 def run_command(line):
     _, *arguments = shlex.split(line, comments=True)
-    if arguments[0] in SERVERS:
+    if arguments[0] in NOT_STARTED:
         arguments.append("--help")
     elif arguments[0] == "playtest" and "--fights" not in arguments:
         arguments += ["--fights", "10"]  # A whole playtest takes a minute.

@@ -5,6 +5,7 @@ import json
 import zlib
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from frontends.web.duel import ENCOUNTER, RULES
@@ -172,3 +173,20 @@ def a_failing_store_is_told_of(visitor, page):
     expect(refused.get_by_text(warning)).to_be_visible()
     replace(refused, "language 1", "language 1 # typed")
     expect(button(refused, "Save")).to_be_visible()
+
+
+@pytest.mark.parametrize("visitor", ["server"], indirect=True)
+def test_what_the_first_release_kept_in_the_browser_is_recovered(visitor):
+    fight = (Path(__file__).parents[1] / "compatibility/0.1.0/saves/a-bag-half-drawn.json").read_text("utf-8")
+    drafts = {
+        "duel.rules": {"name": "duel.rules", "text": RULES + "# more", "original": RULES, "on_disk": True},
+        "duel.yaml": {"name": "duel.yaml", "text": ENCOUNTER, "original": ENCOUNTER, "on_disk": True},
+    }
+    page = visitor.open({"duel.rules": RULES, "duel.yaml": ENCOUNTER})
+    kept = [f"turnwright {visitor.folder.resolve()}", json.dumps({"desk": {"drafts": drafts}, "fight": fight})]
+    page.evaluate("kept => localStorage.setItem(...kept)", kept)
+    page.reload()
+    expect(notices(page)).to_contain_text("recovered")
+    recovered = {each.name: each.read_text("utf-8") for each in (visitor.folder / "recovered").iterdir()}
+    assert recovered == {"duel.rules": RULES + "# more", "fight.save.json": fight}
+    assert (visitor.folder / "duel.rules").read_text("utf-8") == RULES

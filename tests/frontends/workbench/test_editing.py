@@ -45,9 +45,8 @@ def test_offsets_are_as_javascript_counts_them(call):
     assert call("editor.definition", **at)["place"]["line"] == 4
     completion = call("editor.complete", **at)
     assert underlined(WIDE, completion) == "bo" and "bonus" in [each["text"] for each in completion["suggestions"]]
-    for path, word in [(None, ("costs", "keyword")), ("duel.rules", ("victory", "rule"))]:
-        found = call("editor.highlights", text=WIDE, path=path)["highlights"]
-        assert word in [(underlined(WIDE, each), each["sort"]) for each in found]
+    found = call("editor.highlights", text=WIDE)["highlights"]
+    assert ("costs", "keyword") in [(underlined(WIDE, each), each["sort"]) for each in found]
 
 
 def test_a_wrong_rules_line_is_a_mistake(call):

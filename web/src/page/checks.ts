@@ -35,12 +35,11 @@ export function startChecks(engine: Engine, workspace: Workspace, opened: Opened
     },
     async ({ path, files }) => {
       const described = await engine.call("editor.describe", { encounter: path, files });
-      const { problems } = await engine.call("editor.check", { path, files });
       const paths = described.uses.flatMap((each) => each.path ?? []);
       const texts = await Promise.all(paths.map(async (each) => files[each] ?? workspace.load(each).catch(() => "")));
       const fingerprint = digest(JSON.stringify([path, paths, texts]));
-      const encounter: OpenEncounter = { path, files, sound: !problems.some(isError), fingerprint };
-      return { ...described, problems, paths, encounter };
+      const encounter: OpenEncounter = { path, files, sound: !described.problems.some(isError), fingerprint };
+      return { ...described, paths, encounter };
     },
     ENCOUNTER_DELAY[store],
   );

@@ -9,6 +9,7 @@ import { render } from "preact";
 import type { Bench } from "./bench.js";
 import { EngineLink } from "./engine-link.js";
 import { saveAll } from "./files/actions.js";
+import { recoverWork } from "./files/first-release.js";
 import { openLinkInAddress } from "./files/links.js";
 import { savesIn } from "./files/saves.js";
 import { download } from "./files/text.js";
@@ -33,6 +34,7 @@ export function startPage(host: Host): void {
       render(<Shell page={page} bench={benchOf(page)} tests={followTests(page)} />, root);
       const openLink = () => void attempt(() => openLinkInAddress(page));
       openLink();
+      if (host.store === "folder") void attempt(() => recoverWork(page));
       addEventListener("hashchange", openLink);
       addEventListener("keydown", (event) => {
         if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;

@@ -16,7 +16,7 @@ from turnwright.records import as_json
 from turnwright.rules import loader
 from turnwright_dsl.editing.completion import suggestions_at
 from turnwright_dsl.editing.draft import Draft
-from turnwright_dsl.editing.meanings import Meaning, colours, meaning_at
+from turnwright_dsl.editing.meanings import Meaning, meaning_at
 from turnwright_dsl.files import viewing_files
 
 _FORM_ONLY = "This file names no rules, so it is checked in full only with an encounter that uses it."
@@ -31,18 +31,18 @@ class Editor(Subject):
             except TurnwrightError as error:
                 return _checked(error.diagnostics)
         if encounter and not is_main:
-            _, found, read = self._load(encounter, checking=True)
+            _, found, read = self._load(encounter)
             if any(plain_path(each) == plain_path(path) for each in read):
                 return _checked(found)
         if kind != "encounter":
             return _checked((), _FORM_ONLY)
-        _, found, _ = self._load(path, checking=True)
+        _, found, _ = self._load(path)
         if not is_main and found and (found[0].message == NO_RULES or found[0].code == "not-an-encounter"):
             return _checked((), _FORM_ONLY)
         return _checked(found)
 
     def describe(self, encounter: str) -> Json:
-        loaded, _, read = self._load(encounter, checking=False)
+        loaded, found, read = self._load(encounter)
         if loaded is None:
             # A mistake in the encounter stops the loading before it comes to the rules, which the page still shows.
             with suppress(TurnwrightError), viewing_files(on_read=read.append):
@@ -51,7 +51,7 @@ class Editor(Subject):
                     loader(self._session.limits, None).load(name, path.parent)
         uses = [_used(each) for each in dict.fromkeys(map(_plain_unless_bundled, read))]
         rules = next((each for each in uses if each["kind"] == "rules"), None)
-        return {"uses": uses, "rules": rules, "settings": loaded and _settings(loaded)}
+        return {"uses": uses, "rules": rules, "settings": loaded and _settings(loaded), "problems": problems(found)}
 
     def set(self, text: str, key: str, value: str | float) -> Json:
         return {"text": turnwright.with_encounter_setting(text, key, str(value) if isinstance(value, float) else value)}
@@ -59,11 +59,8 @@ class Editor(Subject):
     def format(self, path: str) -> Json:
         return {"text": turnwright.format_rules(read_file(own_path(path)), name=path)}
 
-    def highlights(self, text: str, path: str | None = None) -> Json:
+    def highlights(self, text: str) -> Json:
         found = turnwright.highlights(text)
-        if path:
-            draft = Draft(text, own_path(path), bundled.rule_files(), {})
-            found = [(it.start, it.end, sort) for it, sort, _ in colours(draft) if sort not in ("name", "sign")]
         return {
             "highlights": [{"from": to_utf16(text, a), "to": to_utf16(text, b), "sort": sort} for a, b, sort in found]
         }
@@ -83,16 +80,16 @@ class Editor(Subject):
         meaning = _meaning(path, offset)
         return {"place": place(meaning.declared) if meaning and meaning.declared else None}
 
-    def _load(self, path: str, *, checking: bool) -> tuple[Encounter | None, tuple[Diagnostic, ...], list[Path]]:
+    def _load(self, path: str) -> tuple[Encounter | None, tuple[Diagnostic, ...], list[Path]]:
         """The encounter, its errors or else its warnings, and the files that were read on the way."""
         read: list[Path] = []
+        encounter = None
         try:
             with viewing_files(on_read=read.append):
                 encounter = encounter_at(self._session, path)
-            if checking:
-                encounter.check()
+            encounter.check()
         except TurnwrightError as error:
-            return None, error.diagnostics, read
+            return encounter, error.diagnostics, read
         return encounter, encounter.warnings, read
 
 
