@@ -13,13 +13,15 @@ def test_the_manuals_programs_run_with_no_python(project):
     fight, simulation = re.findall(r"```js \S+\n(.*?)```", manual, re.DOTALL)
     assert len(fight.splitlines()) <= 10
     # One engine serves both, since each start takes seconds.
-    (project / "manual.mjs").write_text(fight.replace("engine.close();", f"{simulation}engine.close();"))
+    stranger = 'console.log(await engine.call("combat.undo", { combat, by: undefined }).catch((it) => it.message));\n'
+    (project / "manual.mjs").write_text(fight.replace("engine.close();", f"{stranger}{simulation}engine.close();"))
     printed = subprocess.check_output([program("node"), "manual.mjs"], cwd=project, env={}, text=True, timeout=120)
     combat = turnwright.load_encounter("atb-skirmish").start(7)
     while combat.prompt:
         combat.auto()
     *earlier, progress, wins = printed.splitlines()
     assert f"Winner: {combat.state.winner}" in earlier and progress == "50 of 50"
+    assert "only the referee may undo" in earlier
     summary = turnwright.simulate(turnwright.load_encounter("atb-skirmish"), fights=50, seed=1, jobs=1)
     assert json.loads(wins) == summary.to_json()["wins"]
 

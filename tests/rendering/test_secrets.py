@@ -3,7 +3,7 @@
 from functools import cache
 
 from support.timelines import SVG, drawn, fight, picture, words
-from turnwright import render
+from turnwright import Combat, parse_rules, render
 from turnwright.rendering.text import TextTimeline
 
 KEY = "‹…› marks a secret"
@@ -105,3 +105,25 @@ def test_the_picture_marks_secrets_and_its_tooltips_say_who_knows():
 def test_the_picture_draws_a_card_once_if_it_is_shown_at_once():
     shown = [words(each) for each in drawn(picture(cards()), "change")]
     assert shown == [["card 9", "revealed"], ["Goblins card 4", "revealed"]]
+
+
+def test_a_reveal_as_an_action_comes_up_is_on_no_other_row_and_a_secret_ruling_is_marked():
+    rules = parse_rules("""language 1
+ruleset "Plans"
+stat luck starts 1, known to me
+reaction plan {
+  known to me
+  waits
+  when this comes up { reveal this }
+}
+each round {
+  offer plan to combatants, required
+  turns main { resolve plan }
+}
+""")
+    combat = Combat(rules, [{"name": "Ann"}, {"name": "Ben"}], 1)
+    for command in ("gm set Ann luck 2", "plan", "plan"):
+        combat.do(command)
+    lines = render(combat.events).splitlines()
+    assert any("‹gm set Ann luck 2›" in line for line in lines)
+    assert [line for line in lines if "Ann" in line and "Ben" in line] == []

@@ -271,6 +271,8 @@ def _misplaced_line(f: Failure) -> Diagnostic | None:
             advice = f"it belongs inside {home}"
     if other := _OTHER_PLACES.get(f.lexemes[0].key):
         advice += f"; {other}"
+    if f.lexemes[0].key == "do" and f.start.accepts("let"):
+        advice = "steps go straight inside these braces, so take out `do { }`"
     if f.lexemes[0].key in ("turn", "optional", "order", "clock"):
         advice = "it belongs inside `turns main { ... }`"
     if any(state.accepts("NUMBER") for state in homes):

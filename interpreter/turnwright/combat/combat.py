@@ -267,7 +267,8 @@ class Combat:
         if revision is not None and type(revision) is not int:
             raise CommandError.of("bad-value", f"the revision must be a whole number, not `{revision!r}`")
         if revision is not None and revision != self.revision:
-            message = f"this was meant for revision {revision}, but the fight is at revision {self.revision}"
+            # The present revision would tell a player how many secret commands there have been.
+            message = f"this was meant for revision {revision}, but the fight has moved on"
             raise CommandError.of("stale-revision", message, help="look at the present prompt, and choose again")
         return self._current
 

@@ -215,7 +215,9 @@ class Timeline:
         is_own = self._turn is not None and self._turn.actor == event.actor
         self._has_acted |= is_own
         if isinstance(event, e.Resolve):
+            reveals = [] if early else self._take_own_reveal(event)
             entry = self._begin("landing", event, event.actor, self._waiting.pop(event.id or 0, None))
+            entry.details += reveals
             entry.ended = self._waits.end(event)
         else:
             is_reaction = depth > 1 or (self._turn is not None and not is_own)
@@ -226,6 +228,13 @@ class Timeline:
         if early:
             self._entries.remove(early)
             entry.details, entry.waiting = early.details, early.waiting
+
+    def _take_own_reveal(self, landing: e.Resolve) -> list[tuple[int, e.Event]]:
+        """An action that is revealed as it comes up has no entry yet, so that went to the one before."""
+        details = self._open.details if self._open and self._open.kind != "outcome" else []
+        last = details[-1][1] if details else None
+        is_own = isinstance(last, e.RevealAction) and (last.id, last.depth) == (landing.id, landing.depth)
+        return [details.pop()] if is_own else []
 
     def _add_wait_or_resolve(self, event: e.Wait | e.Resolve, depth: int) -> None:
         origin = self._under_way.get(depth)

@@ -103,8 +103,8 @@ def landing_place(entry: Entry, event: e.Resolve) -> str | None:
 
 
 def secrecy_of(entry: Entry) -> KnownTo:
-    """Who may know of the action that an entry is about."""
-    if isinstance(entry.event, e.Action | e.Wait | e.Resolve | e.Cancel):
+    """Who may know of the action or ruling that an entry is about."""
+    if isinstance(entry.event, e.Action | e.Wait | e.Resolve | e.Cancel | e.Ruling):
         return entry.event.known_to
     return entry.origin.event.known_to if entry.origin else None
 

@@ -44,7 +44,7 @@ export class Client implements Engine {
       signal?.throwIfAborted();
       if (this.#gone) throw this.#gone;
       const id = ++this.#lastId;
-      const line = JSON.stringify({ jsonrpc: "2.0", id, method, params });
+      const line = JSON.stringify({ jsonrpc: "2.0", id, method, params: withOnlookers(params) });
       abort = () => {
         if (!options.partial) reject(signal?.reason as Error);
         this.#connection.send(JSON.stringify({ jsonrpc: "2.0", method: "cancel", params: { id } }));
@@ -80,4 +80,10 @@ export class Client implements Engine {
     for (const call of this.#waiting.values()) call.reject(this.#gone);
     this.#waiting.clear();
   }
+}
+
+/** JSON would leave out a `by` or `viewer` that is undefined, and a failed look-up would then speak as the referee. */
+function withOnlookers(params: object): object {
+  const failed = Object.entries(params).filter(([key, it]) => ["by", "viewer"].includes(key) && it === undefined);
+  return { ...params, ...Object.fromEntries(failed.map(([key]) => [key, null])) };
 }

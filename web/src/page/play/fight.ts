@@ -51,11 +51,16 @@ export class Fight {
   /** Opens the fight that the browser has kept, if there is one. */
   restore(): Promise<boolean> {
     return this.#inTurn(async () => {
-      const kept = await this.bench.keptFight();
-      if (!kept) return;
-      const { origin, save } = readKept(kept);
-      this.#save = save;
-      await this.#adopt(await this.#load(), origin);
+      try {
+        const kept = await this.bench.keptFight();
+        if (!kept) return;
+        const { origin, save } = readKept(kept);
+        this.#save = save;
+        await this.#adopt(await this.#load(), origin);
+      } catch (error) {
+        this.isStuck.value = true;
+        throw error;
+      }
     });
   }
 

@@ -24,14 +24,7 @@ export function keptText(origin: Origin, save: string): string {
   return `${JSON.stringify({ origin })}\n${save}`;
 }
 
-/** Text with no such first line is taken for a save alone. */
 export function readKept(text: string): { origin: Origin; save: string } {
   const end = text.indexOf("\n");
-  try {
-    const { origin } = JSON.parse(text.slice(0, end)) as { origin?: Origin };
-    if (origin) return { origin: { ...NO_ORIGIN, ...origin }, save: text.slice(end + 1) };
-  } catch {
-    // The engine says what is wrong with it.
-  }
-  return { origin: NO_ORIGIN, save: text };
+  return { ...(JSON.parse(text.slice(0, end)) as { origin: Origin }), save: text.slice(end + 1) };
 }
