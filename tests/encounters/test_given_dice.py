@@ -226,3 +226,9 @@ def test_a_given_shared_value_outlasts_its_first_reset(level, given, held):
     assert held(combat.state) == {"tempo": 4}
     combat.do("end")
     assert held(combat.state) == {"tempo": 1}
+
+
+@pytest.mark.parametrize("line", ["bestiary: [&s foes]", "include: &s foes"])
+def test_an_older_file_may_anchor_plain_text_under_a_key_that_now_names_files(line):
+    encounter = parse_encounter(f"rules: d20-initiative\n{line}\ncombatants: [{{name: Orc, side: *s}}, {{name: Ann}}]")
+    assert encounter.start(1).state.combatants[0].side == "foes"

@@ -125,6 +125,13 @@ def test_tactics_that_peek_are_named_and_the_found_ones_do_not():
     assert east.after.high < 0.3 and "reads-a-secret" in [each.code for each in found.findings]
 
 
+def test_an_encounters_secret_is_kept_from_the_other_side_alone():
+    people = "[{name: Ann, side: east}, {name: Ben, side: west, secret: guard}]"
+    found = playtest(duel(DUEL + GUESSING.replace(", known to me", ""), people), **QUICK)
+    peeking = {each.side: each.secret_lines for each in found.improvements}
+    assert peeking == {"east": ("try thrust(first(foes), opening)",), "west": ()}
+
+
 def test_a_group_that_spans_sides_does_not_share_their_secrets():
     body = GUESSING.replace("known to me", "known to side").replace("first(foes).", "last(group.members).")
     found = improved(DUEL + body, "[{name: Ann, side: east, group: G}, {name: Ben, side: west, group: G}]")

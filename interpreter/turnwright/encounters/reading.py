@@ -15,7 +15,7 @@ from turnwright.encounters.combatants import (
     located_pairs,
 )
 from turnwright.encounters.model import SHARED_KEYS, CombatantEntry, EncounterFile
-from turnwright.encounters.named_files import NamedFiles
+from turnwright.encounters.named_files import SHEET_SUFFIXES, NamedFiles
 from turnwright.encounters.normaliser import Normaliser, schema_key
 from turnwright.encounters.parsing import parse
 from turnwright.encounters.schema_checks import (
@@ -29,6 +29,7 @@ from turnwright.encounters.schema_checks import (
 from turnwright.encounters.tree import Node, Pairs, tree_of
 from turnwright.engine.commands.kinds import unknown_kind
 from turnwright.engine.state.setup import FIGHT, SharedStat
+from turnwright.files import ENCOUNTER_SUFFIXES
 from turnwright_dsl.diagnostics import Diagnostic, TurnwrightError
 from turnwright_dsl.limits import Limits
 from turnwright_dsl.source import Source, Span
@@ -179,6 +180,9 @@ def _only_holds_anchors(key: Node, value: Node, limits: Limits) -> bool:
     if not (value.holds_anchor and key.is_single):
         return False
     schema = encounter_schema()
+    names = [each.value for each in value.items or [value] if each.is_single]
+    if schema_key(key.value) in ("include", "bestiary") and names:
+        return not any(fold(name).endswith(ENCOUNTER_SUFFIXES + SHEET_SUFFIXES) for name in names)
     if schema_key(key.value) in _LATER_KEYS:
         alone = Normaliser(limits, []).normalise(Node(Pairs([(key, value), (Node("combatants"), Node([]))])), schema)
         return any(encounter_schema_mistakes(alone))

@@ -162,3 +162,21 @@ def test_a_save_never_reads_the_file_that_its_rules_name(tmp_path):
 def test_a_save_whose_keys_were_sorted_goes_on_the_same():
     combat = in_mid_reaction()
     assert outlook(Combat.loads(json.dumps(json.loads(combat.dumps()), sort_keys=True))) == outlook(combat)
+
+
+PAIR = [{"name": "Ayla", "stats": {"initiative": 8}}, {"name": "Brom", "stats": {"initiative": 5}}]
+
+
+def test_a_fight_from_the_first_release_is_known_by_its_encounter():
+    combat = Combat(load_rules("atb"), PAIR, seed=1)
+    assert '"exact":true' in (text := combat.dumps())
+    assert Combat.loads(text.replace(',"exact":true', "")).continues(combat)
+
+
+def test_a_join_that_the_first_release_cut_to_its_bound_still_stands():
+    """Under atb a combatant holds at most twice their initiative."""
+    combat = Combat(load_rules("atb"), PAIR, seed=1)
+    combat.do("attack Brom")
+    combat.do("gm join Imp initiative=3 AT=5")
+    loaded = Combat.loads(combat.dumps().replace("AT=5", "AT=99"))
+    assert (loaded.warnings, loaded.state.combatants[-1].pools["AT"]) == ((), 6)

@@ -144,7 +144,7 @@ def join(f: Fight, entrant: Entrant) -> None:
     [who], bounded = _add_entrants(f, lineup, [])
     joined(f, who)
     _apply_statuses(f, lineup, [who])
-    _refuse_cut_values(f, bounded)
+    _refuse_cut_values(f, [] if f.host.is_replaying else bounded)  # 0.1.0 took such a value, and cut it.
     f.rule = None
     f.program.on_join(f, who)
     _carry_out_postponed(f)

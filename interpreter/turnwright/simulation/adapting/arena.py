@@ -140,6 +140,12 @@ class Arena:
     def first_lines(self, role: int) -> Lines:
         return lines_of(self.picklable.rules.checked, self.roles[role].first_tactics)
 
+    def kept_from(self, side: str) -> frozenset[str]:
+        """The keys of the values that some other side's `secret` covers."""
+        others = (each for each in self.file.combatants if fold(each.side or each.name.value) != fold(side))
+        listed = {fold(name.value) for each in others for name in each.secret}
+        return frozenset(key for key, made in self.book.program.starting_order.made_from.items() if made & listed)
+
     @property
     def book(self) -> LineBook:
         is_hosted = times_a_status(self.file) or any(role.is_random for role in self.roles)

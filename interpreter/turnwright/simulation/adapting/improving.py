@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from turnwright.simulation.adapting.arena import Part, Profile, Standing
 from turnwright.simulation.adapting.edits import Edit, Proposer, Replace
@@ -68,10 +68,14 @@ class Improver:
         return [key for key, is_answer in self.vocabulary.lines if not is_answer]
 
     @cached_property
+    def is_fair(self) -> Callable[[Line], bool]:
+        return partial(self.trials.arena.book.is_fair, self.trials.arena.kept_from(self.side))
+
+    @cached_property
     def unfair_lines(self) -> Lines:
         """Those of the given tactics that may read a secret."""
         book = self.trials.arena.book
-        return tuple(line for line in self.given if book.is_valid(line) and not book.is_fair(line))
+        return tuple(line for line in self.given if book.is_valid(line) and not self.is_fair(line))
 
     @property
     def avoidable(self) -> list[str]:
@@ -112,7 +116,7 @@ class Improver:
 
     def _fair(self, line: Line) -> Line | None:
         plainer = (line, line.when(""), *self.vocabulary.lines.get(topic_of(line), ()))
-        return next(filter(self.trials.arena.book.is_fair, plainer), None)
+        return next(filter(self.is_fair, plainer), None)
 
     @cached_property
     def _required_offers(self) -> list[set[str]]:
@@ -138,7 +142,7 @@ class Improver:
         earlier = tuple(dict.fromkeys(line for part in self.found for lines in part for line in lines or ()))
         vocabulary = replace(self.vocabulary, lines=allowed)
         proposer = Proposer(vocabulary, self.roles, (*earlier, *self.given), self.trials.random)
-        resorts, is_fair = set(self._last_resorts(forbidden)), self.trials.arena.book.is_fair
+        resorts, is_fair = set(self._last_resorts(forbidden)), self.is_fair
 
         def is_allowed(edited: Profile) -> bool:
             return all(resorts <= {*lines} and all(map(is_fair, lines)) for lines in self._own_lines(edited))
@@ -215,8 +219,8 @@ class Improver:
         for role in self.roles:
             for line in reversed(profile[role] or ()):
                 for plainer in (None, *map(line.when, _shorter_conditions(line.condition))):
-                    simpler, book = Edit((role,), Replace(line, plainer))(profile), self.trials.arena.book
-                    may = book.is_fair(plainer) if plainer else not self._is_last_resort(line)
+                    simpler = Edit((role,), Replace(line, plainer))(profile)
+                    may = self.is_fair(plainer) if plainer else not self._is_last_resort(line)
                     if may and self._is_no_worse(simpler, profile, effort, only_idle):
                         profile = simpler
                         break

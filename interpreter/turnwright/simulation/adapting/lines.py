@@ -103,13 +103,13 @@ class LineBook:
     def is_valid(self, line: Line) -> bool:
         return self._checked(line) is not None
 
-    def _is_fair(self, line: Line) -> bool:
+    def _is_fair(self, kept: frozenset[str], line: Line) -> bool:
         """Whether it is valid, and reads only what its owner may know."""
         tactics: Tactics | None = self._checked(line)
         if tactics is None:
             return False
         part = (tactics.tries or tactics.answers)[0]
-        return not reads_a_secret(self.program.ruleset, part, tactics.me)
+        return not reads_a_secret(self.program.ruleset, part, tactics.me, kept)
 
     def actions_tried(self, keys: Iterable[str]) -> set[str]:
         """By these tactics, and by anyone summoned. Those that this book does not know may try anything."""

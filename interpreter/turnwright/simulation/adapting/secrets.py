@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from turnwright_dsl.model import terms as t
-from turnwright_dsl.model.rules import Formula
+from turnwright_dsl.model.rules import Field, Formula
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.model.types import Sort
 from turnwright_dsl.trees import descendants
@@ -21,13 +21,14 @@ _KNOWS: dict[str | None, tuple[_Nearness, ...]] = {
 _KEEPING_ITEMS = ("first", "last", "item", "reverse", "list-", "starting_with", "members")
 
 
-def reads_a_secret(ruleset: Ruleset, part: t.Part, me: t.Variable) -> bool:
-    return _Reader(ruleset).reads_a_secret(part, {me: "me"})
+def reads_a_secret(ruleset: Ruleset, part: t.Part, me: t.Variable, kept: frozenset[str]) -> bool:
+    """`kept` are the keys of the values that the encounter keeps from the owner's side."""
+    return _Reader(ruleset, kept).reads_a_secret(part, {me: "me"})
 
 
 class _Reader:
-    def __init__(self, ruleset: Ruleset) -> None:
-        self._ruleset = ruleset
+    def __init__(self, ruleset: Ruleset, kept: frozenset[str]) -> None:
+        self._ruleset, self._kept = ruleset, kept
         self._calls: dict[tuple[Formula, tuple[_Nearness, ...]], bool] = {}
 
     def reads_a_secret(self, root: t.Part, near: dict[t.Variable, _Nearness]) -> bool:
@@ -49,6 +50,9 @@ class _Reader:
             self._calls[formula, arguments] = self.reads_a_secret(formula.body, near)
         return self._calls[formula, arguments]
 
+    def _known_to(self, field: Field) -> str | None:
+        return field.known_to or ("side" if field.level == "combatant" and field.key in self._kept else None)
+
     def _audiences(self, term: t.Term) -> tuple[t.Term | None, Iterable[str | None]]:
         """Whose it is that a term reads, and to whom that is known."""
         actions = self._ruleset.actions
@@ -56,11 +60,11 @@ class _Reader:
             case t.Stored() if term.field.level == "action" and term.owner:
                 return term.owner, (actions[key].known_to for key in term.owner.type.members if key in actions)
             case t.Stored() | t.Arrival():
-                return term.owner, [term.field.known_to]
+                return term.owner, [self._known_to(term.field)]
             case t.Waiting():
                 return term.actor, (actions[key].known_to for key in term.actions if key in actions)
             case t.Count() if term.counter.sort == "spent":
-                return term.owner, [self._ruleset.fields[term.counter.name].known_to]
+                return term.owner, [self._known_to(self._ruleset.fields[term.counter.name])]
             case t.Count() if term.counter.sort == "action":
                 return term.owner, (each.known_to for each in actions.values() if term.counter.name in each.names)
             case t.IsAction(subject=subject) | t.Operation(name="declared_name", operands=(subject,)):

@@ -61,6 +61,7 @@ class _Moment:
 class _Survey:
     def __init__(self, arena: Arena, side: str, random: Random) -> None:
         self._arena, self._side, self._random, self._book = arena, side, random, arena.book
+        self._kept = arena.kept_from(side)
         self._ruleset = ruleset = self._book.program.ruleset
         given = tuple(line for role in range(len(arena.roles)) for line in arena.first_lines(role))
         friends, foes = (
@@ -101,7 +102,7 @@ class _Survey:
 
     def _fair_lines(self, topic: Topic) -> list[Line]:
         """Checked only once the action may be legal, since most of the work would otherwise be for nothing."""
-        return [line for line in self._untried[topic][: self._share] if self._book.is_fair(line)]
+        return [line for line in self._untried[topic][: self._share] if self._book.is_fair(self._kept, line)]
 
     def _fair_readers(self, reaction: str | None) -> dict[str, Function]:
         ruleset, program = self._ruleset, self._book.program
@@ -110,7 +111,7 @@ class _Survey:
         return {
             text: program.reader(value.term, (value.me, value.trigger))
             for text, value in values.items()
-            if value and not value.term.type.optional and not reads_a_secret(ruleset, value.term, value.me)
+            if value and not value.term.type.optional and not reads_a_secret(ruleset, value.term, value.me, self._kept)
         }
 
     def _chooser(self, lines: Lines, offered: tuple[str, ...], free: bool) -> Function:
