@@ -162,6 +162,8 @@ def test_bestiaries_as_people_keep_them(name, text):
         ("name;hp\nGoblin;1 200", "hp", 1200),
         ("name,wait\nGoblin,1.125", "wait", 1.125),
         ("name,label\nGoblin,2d6", "label", "2d6"),
+        ('name,label,hp\nGoblin, "Big ""Ed"" , Jr" ,1', "label", 'Big "Ed" , Jr'),
+        ('name,notes,label\nGoblin,"a\nb" ,5" ', "label", '5"'),
     ],
 )
 def test_numbers_in_a_sheet(row, stat, value):
@@ -177,6 +179,7 @@ def test_numbers_in_a_sheet(row, stat, value):
         ("name;wait\nOgre;1\nGoblin;1,250", "ambiguous-sheet", "row 3, column B"),
         ("name,hp\nGoblin,1\n,5", "ambiguous-sheet", "row 3, column A"),
         ('name,hp,notes\nGoblin,1,"small\nOgre,5,big', "ambiguous-sheet", "row 2"),
+        pytest.param("name,hp,notes\nGoblin,1," + "a" * 140_000, "ambiguous-sheet", "row 2 has more than", id="long"),
         ("name,hp,to_hit\nGoblin,1,2\nname,to_hit,hp\nOgre,3,4", "ambiguous-sheet", "row 3, column A"),
         ("name,hp\nGoblin,1\ngoblin,2", "repeated-name", "row 3, column A"),
         ('name,notes,hp\nOgre,"a\nb",1\nGoblin,,lots', "bad-value", "row 3, column C"),

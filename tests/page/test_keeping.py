@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from frontends.web.duel import ENCOUNTER, RULES
-from page.ways import button, editor, editor_text, import_files, notices, replace, save
+from page.ways import button, editor, editor_text, import_files, notices, replace, save, show
 
 FROM_WINDOWS = "\ufeff" + RULES.replace("\n", "\r\n")
 FILES = {
@@ -91,6 +91,10 @@ def tabs_keep_their_own_edits(visitor, page):
     expect(editor(page)).to_contain_text("Regretted")
 
 
+def answer(page, question, label):
+    page.get_by_role("dialog").filter(has_text=question).get_by_role("button", name=label, exact=True).click()
+
+
 def files_are_dropped_and_renamed_with_undo(page):
     button(page, "Files").click()
     button(page, "Rename duel.rules").click()
@@ -99,9 +103,10 @@ def files_are_dropped_and_renamed_with_undo(page):
     expect(notices(page)).to_contain_text("cannot be a file's name")
     page.get_by_label("File's name").fill("feud.rules")
     page.keyboard.press("Enter")
+    answer(page, "That saves duel.yaml", "Rename")
     expect(notices(page)).to_contain_text("duel.rules is now feud.rules")
     button(page, "Drop vermin.csv").click()
-    button(page, "Delete").click()
+    answer(page, "A name in duel.yaml", "Delete")
     expect(button(page, "Drop vermin.csv")).to_have_count(0)
     notices(page).locator(".notice", has_text="vermin.csv").get_by_role("button", name="Undo").click()
     expect(button(page, "Drop vermin.csv")).to_be_visible()
@@ -110,14 +115,17 @@ def files_are_dropped_and_renamed_with_undo(page):
     button(page, "Extend popcorn").click()
     expect(editor(page)).to_contain_text("extends popcorn")
     button(page, "Files").click()
-    for path in ("my-popcorn.rules", "my-popcorn.yaml"):
+    for path in ("my-popcorn.yaml", "my-popcorn.rules"):
         button(page, f"Drop {path}").click()
         expect(button(page, f"Drop {path}")).to_have_count(0)
     page.keyboard.press("Escape")
     assert downloaded(page, "vermin.csv") == FILES["vermin.csv"]
 
-    import_files(page, {"latin.csv": "é".encode("latin-1")})
-    expect(notices(page)).to_contain_text("is not UTF-8")
+    import_files(page, {f"latin-{number}.csv": "é".encode("latin-1") for number in range(3)})
+    expect(notices(page)).to_contain_text("latin-2.csv is not UTF-8")
+    expect(notices(page)).to_contain_text("my-popcorn.yaml is dropped")
+    for dismiss in reversed(button(page, "Dismiss").element_handles()):
+        dismiss.dispatch_event("click")
     open_file(page, "duel.yaml")
     expect(editor(page)).to_contain_text("rules: feud.rules")
     page.get_by_role("button", name="feud.rules").click()
@@ -139,6 +147,8 @@ def a_link_replaces_nothing(visitor, page):
         (link[:-40], "damaged or was cut short"),
         (fragment({"encounter": "a.yaml", "files": {"a.yaml": "#" * 50_000_000}}), "at most 50 files and a megabyte"),
         (fragment({"encounter": "a.yaml", "files": {"a.yaml": "", "../feud.rules": ""}}), "cannot be a file's name"),
+        (fragment({"encounter": "a.yaml", "files": {"a.yaml": "", "A.yaml": ""}}), "two files called A.yaml"),
+        (fragment({"encounter": "a.yaml", "files": {"a.yaml": "", "b/c/d.csv": ""}}), "at most one folder apart"),
     ]:
         page.evaluate("address => location.assign(address)", address)
         expect(notices(page)).to_contain_text(complaint)
@@ -147,6 +157,10 @@ def a_link_replaces_nothing(visitor, page):
     expect(editor(page)).to_have_attribute("aria-label", "Text of shared/feud.rules")
     expect(page.locator(".picture")).to_contain_text("Regretted")
     assert "#" not in page.url
+    button(page, "Share").click()
+    expect(page.get_by_role("dialog")).to_contain_text("shared/vermin.csv")
+    assert page.get_by_label("Link").input_value() == link
+    page.keyboard.press("Escape")
     open_file(page, "feud.rules")
     assert '"Mine"' in editor_text(page)
 
@@ -173,6 +187,65 @@ def a_failing_store_is_told_of(visitor, page):
     expect(refused.get_by_text(warning)).to_be_visible()
     replace(refused, "language 1", "language 1 # typed")
     expect(button(refused, "Save")).to_be_visible()
+
+
+@pytest.mark.parametrize("visitor", ["server"], indirect=True)
+def test_files_on_the_disk_are_renamed_with_what_uses_them_in_mind(visitor):
+    def rename(old, new):
+        button(page, f"Rename {old}").click()
+        page.get_by_label("File's name").fill(new)
+        page.keyboard.press("Enter")
+
+    under_atb, child = ENCOUNTER.replace("duel.rules", "atb"), 'language 1\nruleset "Child" extends atb\n'
+    page = visitor.open({"atb.rules": RULES, "atb.yaml": under_atb, "b.yaml": under_atb, "child.rules": child})
+    expect(page.locator(".picture")).to_contain_text("Duel")
+    show(page, "Play")
+    button(page, "Fight…").click()
+    page.get_by_label("The save's name").fill("night.json")
+    page.keyboard.press("Enter")
+    expect(notices(page)).to_contain_text("night.save.json")
+
+    button(page, "Files").click()
+    rename("atb.rules", "house.rules")
+    answer(page, "That saves atb.yaml and b.yaml, with any other edits. A name in child.rules", "Rename")
+    expect(notices(page)).to_contain_text("is now house.rules")
+    assert (visitor.folder / "b.yaml").read_text("utf-8") == ENCOUNTER.replace("duel.rules", "house.rules")
+    rename("b.yaml", "a/b/c/b.yaml")
+    expect(notices(page)).to_contain_text("more than 2 folders down")
+    rename("b.yaml", "act/b.yaml")
+    answer(page, "A name in b.yaml", "Cancel")
+    page.keyboard.press("Escape")
+
+    replace(page, '"Duel"', '"Mine"')
+    (visitor.folder / "house.rules").unlink()
+    button(page, "Files").click()
+    rename("house.rules", "safe.rules")
+    answer(page, "written into atb.yaml and b.yaml", "Rename")
+    expect(notices(page)).to_contain_text("is now safe.rules")
+    page.keyboard.press("Escape")
+    save(page)
+    assert '"Mine"' in (visitor.folder / "safe.rules").read_text("utf-8")
+
+
+@pytest.mark.parametrize("visitor", ["server"], indirect=True)
+def test_without_locks_each_visit_goes_on_from_the_last(visitor):
+    visitor.context.add_init_script(
+        "delete Navigator.prototype.locks; window.asked = 0;"
+        "if (navigator.storage) navigator.storage.persist = async () => ++window.asked"
+    )
+    first = visitor.open({"duel.rules": RULES, "duel.yaml": ENCOUNTER})
+    expect(editor(first)).to_contain_text("Duel")
+    assert first.evaluate("asked") == 0
+    replace(first, '"Duel"', '"One"')
+    expect(first.locator(".picture")).to_contain_text("One")
+    assert first.evaluate("asked") == 1
+    first.close()
+    second = visitor.new_tab()
+    replace(second, '"One"', '"Two"')
+    save(second)
+    expect(second.locator(".picture")).to_contain_text("Two")
+    second.close()
+    expect(editor(visitor.new_tab())).to_contain_text('"Two"')
 
 
 @pytest.mark.parametrize("visitor", ["server"], indirect=True)

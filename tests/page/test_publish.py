@@ -8,13 +8,20 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from page.ways import LAPTOP
+from page.ways import LAPTOP, button, editor, notices, replace
 from support.javascript import built, play_a_move
 from turnwright import bundled, load_encounter
 from turnwright.frontends.cli import main
 from turnwright.frontends.web import publishing
 
 MARKUP = "</script><script>window.ran = 1</script><!--<script>{{fight}}"
+KEPT_FIGHTS = """async () => {
+  const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  return Promise.all((await indexedDB.databases()).map(async ({ name }) => {
+    const store = (await result(indexedDB.open(name))).transaction("kept").objectStore("kept");
+    return result(store.count(IDBKeyRange.bound("fight/", "fight0")));
+  }));
+}"""
 
 
 @pytest.fixture(autouse=True)
@@ -119,5 +126,22 @@ def test_it_plays_from_a_file_with_the_network_off_and_text_stays_text(browser, 
         expect(page.get_by_title("The rules reference").content_frame.locator("h1")).to_have_text("House")
         play_a_move(page)
         assert (page.title(), page.evaluate("window.ran"), errors) == (title, None, [])
+        assert asked.count("file") == 1
+        publishing_again_keeps_the_fight_and_the_edits(page)
     assert set(asked) <= {"file", "data", "blob"}
-    assert asked.count("file") == 1
+
+
+def publishing_again_keeps_the_fight_and_the_edits(page):
+    button(page, "Files").click()
+    button(page, "house.rules").click()
+    replace(page, '"House"', '"Ours"')
+    expect(page.get_by_text("The rules now differ")).to_be_visible()
+    write({"house.rules": f"{house_rules('atb')}# Second thoughts\n"})
+    published("duel", "--seed", "1")
+    page.add_init_script("window.Worker = class { postMessage() {} addEventListener() {} }")  # Python takes seconds.
+    page.reload()
+    expect(notices(page)).to_contain_text("your version is now house-2.rules")
+    button(page, "Files").click()
+    button(page, "house.rules").click()
+    expect(editor(page)).to_contain_text("Second thoughts")
+    assert page.evaluate(KEPT_FIGHTS) == [1]

@@ -21,11 +21,12 @@ _ROWS_TO_HEADER = 50
 
 
 class _Record(NamedTuple):
-    """A row as a spreadsheet numbers it. `cells` is None if its quotation marks do not pair up."""
+    """A row as a spreadsheet numbers it. `cells` is None if one is too long, or quotation marks do not pair up."""
 
     number: int
     span: Span
     cells: list[str] | None
+    is_too_long: bool = False
 
 
 def sheet_rows(source: Source, stats: Collection[str], limits: Limits) -> Rows | None:
@@ -61,19 +62,20 @@ def _records(source: Source, separator: str) -> Iterator[_Record]:
     skipped = 1 if _DECLARED.match(source.text) else 0
     starts = [*source.line_starts[skipped:], len(source.text) + 1]
     # A strict reader refuses spaces after a closing quotation mark, but any other lets an open one swallow whole rows.
-    padding = re.compile(rf'" +(?={re.escape(separator)}|$)')
-    lines = (padding.sub('"', each) + "\n" for each in source.text.split("\n")[skipped:])
+    between, indent = re.escape(separator), "" if separator == " " else " *+"
+    quoted = re.compile(rf'((?<![^{between}\n]){indent}"(?:[^"]|"")*+")(?: +(?={between}|$))?', re.MULTILINE)
+    lines = (each + "\n" for each in quoted.sub(r"\1", source.text[starts[0] :]).split("\n"))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True)
     for number in range(1, len(starts)):
-        first = reader.line_num
+        first, is_too_long = reader.line_num, False
         try:
             cells = [_INVISIBLE.sub("", each).strip() for each in next(reader)]
         except StopIteration:
             return
-        except csv.Error:
-            cells = None
+        except csv.Error as error:
+            cells, is_too_long = None, "field limit" in str(error)
         if cells is None or any(cells):
-            yield _Record(number, Span(source, starts[first], starts[reader.line_num] - 1), cells)
+            yield _Record(number, Span(source, starts[first], starts[reader.line_num] - 1), cells, is_too_long)
 
 
 def _located(record: _Record) -> list[Located[str]]:
@@ -124,8 +126,11 @@ class _Columns:
         """None for a note, or for the header over again."""
         assert self.names is not None
         if record.cells is None:
-            message = f"the quotation marks in row {record.number} do not pair up"
             line = Span(record.span.source, record.span.start, record.span.start + len(record.span.text.split("\n")[0]))
+            if record.is_too_long:
+                message = f"a cell in row {record.number} has more than {csv.field_size_limit():,} characters"
+                raise _ambiguous(message, line, "shorten it, or close its quotation marks if they are open")
+            message = f"the quotation marks in row {record.number} do not pair up"
             raise _ambiguous(message, line, 'put the whole cell in quotes, and write each `"` inside it twice')
         cells = {column: each for column, each in enumerate(_located(record)) if each.value}
         if (last := max(cells)) >= len(self._keys):

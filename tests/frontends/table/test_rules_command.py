@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from turnwright import Combat
+from turnwright import Combat, bundled
 
 RULES = Path("drill.rules")
 
@@ -52,6 +52,22 @@ def test_nothing_changes_if_the_file_is_the_same_or_wrong_or_gone(play):
     RULES.unlink()
     assert "no file `drill.rules`" in play("duel.save.json", "rules", status=1).stderr
     assert saved().revision == 0
+
+
+def test_a_file_with_the_name_of_bundled_rules_is_read_again_only_if_the_fight_is_under_it(play, folder):
+    house = bundled.rule_files()["atb"].read_text("utf-8") + "# Ours\n"
+    Path("atb.rules").write_text(house, "utf-8")
+    (folder / "act").mkdir()
+    (folder / "duel.yaml").rename("act/duel.yaml")
+    for opened in ("act/duel.yaml --save duel.save.json", "duel.save.json"):
+        assert "write `rules atb.rules`" in play(opened, "rules", status=1).stderr
+    play("duel.save.json", "rules halves=up")
+    assert saved().rules.sources["atb.rules"] != house
+
+    play("duel.save.json", "rules atb.rules")
+    Path("atb.rules").write_text(house + "# More\n", "utf-8")
+    play("duel.save.json", "rules")
+    assert saved().rules.sources["atb.rules"].endswith("# More\n")
 
 
 def test_bundled_rules_have_no_file_but_do_have_options(play):

@@ -92,8 +92,6 @@ def test_the_gallery_makes_what_the_command_line_does(call, cli, folder):
     assert made["encounter"] == {"path": "my-atb.yaml", "text": (folder / "my-atb.yaml").read_text("utf-8")}
     assert "extends atb" in made["rules"]["text"] and "/" not in made["rules"]["text"].split("# A line")[0]
     assert call("gallery.new", ruleset="atb")["rules"]["path"] == "my-atb-2.rules"
-    with pytest.raises(Refusal, match="will-not-overwrite"):
-        call("gallery.new", ruleset="atb", name="my-atb")
     titles = [(each["name"], each["title"]) for each in call("gallery.list")["rulesets"]]
     assert titles == [(each.name, each.title) for each in turnwright.bundled_rulesets()]
 

@@ -33,6 +33,7 @@ def test_other_files_are_neither_read_nor_written(inside, call, tmp_path, name):
         ("folder.write", {"text": "changed", "version": call("folder.read", path="own.rules")["version"]}),
         ("folder.create", {"text": "changed"}),
         ("folder.remove", {"version": call("folder.read", path="own.rules")["version"]}),
+        ("folder.rename", {"to": "moved.rules"}),
         ("editor.format", {}),
         ("combat.save", {"combat": 1}),
         ("combat.autosave", {"combat": 1}),
@@ -40,16 +41,35 @@ def test_other_files_are_neither_read_nor_written(inside, call, tmp_path, name):
     ]:
         with pytest.raises(Refusal, match=code):
             call(method, path=path, **params)
+    with pytest.raises(Refusal, match=code):
+        call("folder.rename", path="own.rules", to=path)
     assert {path.read_text() for path in tmp_path.rglob("*") if path.is_file()} == {RULES}
 
 
-@pytest.mark.parametrize("name", OUTSIDE)
-def test_no_file_can_name_one_that_is_outside(inside, call, tmp_path, name):
+@pytest.mark.parametrize("name", [*OUTSIDE, "notes.txt", "disguised.rules"])
+def test_no_file_can_name_one_that_is_outside_or_of_another_kind(inside, call, tmp_path, name):
     path = name.format(parent=tmp_path)
     for text in (f"rules: {path}", f"rules: own\ninclude: [{path}]", f"rules: own\nbestiary: {path}"):
         found = call("encounter.check", encounter="a.yaml", files={"a.yaml": f"{text}\ncombatants: [{{name: A}}]"})
         assert found["diagnostics"][0]["code"] == "outside-folder"
     assert call("rules.check", rules=path)["diagnostics"][0]["code"] == "outside-folder"
+
+
+def test_a_renamed_file_is_the_same_file_and_replaces_none(inside, call):
+    (inside / "own.rules").chmod(0o600)
+    (inside / "alias.rules").symlink_to("own.rules")
+    before = (inside / "own.rules").stat().st_mode
+    call("folder.rename", path="alias.rules", to="other.rules")
+    assert (inside / "other.rules").is_symlink()
+    for path, to, code in [
+        ("own.rules", "other.rules", "will-not-overwrite"),
+        ("other.rules", "act/other.rules", "unwritable-file"),
+        ("gone.rules", "new.rules", "unwritable-file"),
+    ]:
+        with pytest.raises(Refusal, match=code):
+            call("folder.rename", path=path, to=to)
+    call("folder.rename", path="own.rules", to="act/new.rules")
+    assert (inside / "act/new.rules").stat().st_mode == before and not (inside / "own.rules").exists()
 
 
 def test_only_its_own_files_are_listed(inside, call):

@@ -35,7 +35,7 @@ def test_a_broken_script_goes_on_by_tactics(call, second):
     # Ayla passes once, as scripted, so Brom lands his third blow first. By tactics alone she would win.
     encounter = ENCOUNTER.replace("{speed: 5}", f"{{speed: 5}}, script: [pass, {second}]") + "seed: 1"
     found = timeline(call, encounter=encounter)
-    assert (found["problems"], found["script_refusal"]["place"]["line"]) == ([], 3)
+    assert found["problems"] == [] and "duel.yaml:3" in found["notes"][0]
     assert "goes on by tactics" in found["notes"][0]
     assert "Winner: foes" in found["svg"]
 
@@ -44,13 +44,13 @@ def test_the_first_edit_of_a_cost_gives_a_timeline(call):
     made = call("gallery.new", ruleset="atb", whole=True)
     files = {each["path"]: re.sub(r"(costs AT:) ", r"\1 2 + ", each["text"]) for each in made.values()}
     found = call("preview.timeline", encounter="my-atb.yaml", files=files)
-    assert found["script_refusal"] and found["svg"] and found["problems"] == []
+    assert "goes on by tactics" in found["notes"][0] and found["svg"] and found["problems"] == []
 
 
 def test_a_long_fight_is_shortened_but_a_long_test_is_not(call):
     rules = RULES.replace("starts 6", "starts 400").replace("Brom.hp = 4", "Brom.hp = 398")
     found = timeline(call, rules)
-    assert found["shortened"] and found["problems"] == []
+    assert "Only the start" in found["notes"][-1] and found["problems"] == []
     blows = '  play Ayla: "hit Brom", "end"\n  play Brom: "hit Ayla", "end"\n'
     rules = rules.replace('  play Ayla: "hit Brom"\n', blows * 160).replace("398", "80")
     [result] = call("preview.tests", path="duel.yaml", files=DUEL | {"duel.rules": rules})["tests"]

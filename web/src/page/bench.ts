@@ -34,11 +34,14 @@ export interface Notice {
   action?: { label: string; run(): void };
 }
 
+/** In bytes. */
+export const LARGEST_SAVE = 20_000_000;
+
 export interface Saves {
-  /** The paths of the `.save.json` files, in the folder or in the browser. A save's name must end so. */
+  /** The paths of the `.save.json` files, in the folder or in the browser. */
   list(): Promise<string[]>;
   read(path: string): Promise<string>;
-  /** Never overwrites: if the path is taken it is numbered (`duel-2.save.json`). Gives the path that was used. */
+  /** Gives the path that was used, which ends in `.save.json` and is numbered if it was taken (`duel-2.save.json`). */
   create(path: string, text: string): Promise<string>;
   /** Replaces a save that this tab has read or written. If it has not, or the file has changed since, as `create`. */
   write(path: string, text: string): Promise<string>;

@@ -19,6 +19,6 @@ export interface Host {
   store: "folder" | "browser";
   /** What a browser's store begins with. The site gives `SAMPLE` from sample.ts, and a published fight its own files. */
   opening?: Bundle;
-  /** Opens on Play, with the rules reference beside it. Its work is kept apart from that of any other `opening`. */
+  /** Opens on Play, with the rules reference beside it. Its work is kept apart from that of any other address. */
   published?: boolean;
 }

@@ -4,6 +4,7 @@ import { effect } from "@preact/signals";
 import { startChecks, type Checks } from "./checks.js";
 import type { EngineLink } from "./engine-link.js";
 import { Opened, type FileName } from "./files/opened.js";
+import { takeUpPublished } from "./files/published.js";
 import { digest } from "./files/text.js";
 import { Workspace, type Drafts } from "./files/workspace.js";
 import type { Host } from "./host.js";
@@ -20,6 +21,8 @@ interface Work {
   shown: FileName | null;
   uses: FileName[];
   view: View;
+  /** Stands for the files of a published fight. */
+  edition?: string;
 }
 
 export interface Page {
@@ -44,10 +47,13 @@ export async function openPage(host: Host, engine: EngineLink): Promise<Page> {
 
   workspace.drafts.value = work?.drafts ?? {};
   await workspace.refresh();
+  const edition = host.published ? digest(JSON.stringify(host.opening)) : undefined;
+  const isNewEdition = edition !== work?.edition;
+  if (isNewEdition) await attempt(() => takeUpPublished(workspace, database, host.opening!.files));
   if (host.published) beside.value = "Reference";
   view.value = work?.view ?? (host.published ? "Play" : view.value);
   const isThere = (file: FileName) => !file.path || workspace.has(file.path);
-  if (work?.shown && isThere(work.shown)) {
+  if (!isNewEdition && work?.shown && isThere(work.shown)) {
     opened.encounter.value = work.encounter && workspace.has(work.encounter) ? work.encounter : null;
     opened.uses.value = work.uses.filter(isThere);
     opened.shown.value = work.shown;
@@ -61,11 +67,9 @@ export async function openPage(host: Host, engine: EngineLink): Promise<Page> {
   if (moreLeft) notify("Another tab was closed with edits or a fight. Open this page in a new tab to take them up.");
 
   effect(() => {
-    const [drafts, encounter, shown, uses] = [workspace.drafts, opened.encounter, opened.shown, opened.uses];
-    void tab.keep(
-      { drafts: drafts.value, encounter: encounter.value, shown: shown.value, uses: uses.value, view: view.value },
-      workspace.hasEdits.value,
-    );
+    const [encounter, shown, uses] = [opened.encounter.value, opened.shown.value, opened.uses.value];
+    const drafts = workspace.drafts.value;
+    void tab.keep({ drafts, encounter, shown, uses, view: view.value, edition }, workspace.hasEdits.value);
   });
   const refresh = () => void workspace.refresh().catch(() => {});
   addEventListener("focus", refresh);
@@ -75,5 +79,5 @@ export async function openPage(host: Host, engine: EngineLink): Promise<Page> {
 
 async function scopeOf(host: Host, engine: EngineLink): Promise<string> {
   if (host.store === "folder") return `folder ${(await engine.call("folder.list", {})).id}`;
-  return host.published ? `published ${digest(JSON.stringify(host.opening))}` : "site";
+  return host.published ? `published ${location.pathname}` : "site";
 }

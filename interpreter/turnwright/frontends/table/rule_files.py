@@ -4,7 +4,7 @@ import os.path
 import re
 from pathlib import Path
 
-from turnwright import CommandError, Rules, bundled, load_rules
+from turnwright import CommandError, Rules, bundled, load_rules, read_file
 from turnwright_dsl.files import is_file
 from turnwright_dsl.spelling import fold
 
@@ -29,15 +29,27 @@ def wanted_rules(present: Rules, typed: str, save_folder: Path) -> Rules:
 
 def _file_of(rules: Rules, save_folder: Path) -> str | None:
     """Its name is from the folder in which the fight began, which is where the save goes by default."""
+    if _is_bundled(rules):
+        return None
     name = [*rules.sources][-1]
     return next((each for each in (name, str(save_folder / name)) if is_file(Path(each))), None)
 
 
+def _is_bundled(rules: Rules) -> bool:
+    """A user's file may have a bundled one's name. A save holds no paths, so there the text tells them apart."""
+    layer, files = rules.checked.layer, bundled.rule_files().values()
+    if layer.path:
+        return layer.path in files
+    return any(each.name == layer.source.name and read_file(each) == layer.source.text for each in files)
+
+
 def _nothing_to_read(rules: Rules) -> CommandError:
     name = [*rules.sources][-1]
-    if name in (each.name for each in bundled.rule_files().values()):
+    if _is_bundled(rules):
         stem = Path(name).stem
         advice = f"write your changes in a file that `extends {stem}`, and then write `rules FILE`"
+        if is_file(Path(name)):
+            advice = f"to go on under your own file of that name, write `rules {name}`"
         return CommandError.of(
             "illegal-command", f"`{stem}` is bundled, so you have no file to read again", help=advice
         )

@@ -1,4 +1,4 @@
-"""The subject `folder`: listing, reading, writing and deleting the files on the disk."""
+"""The subject `folder`: listing, reading, writing, renaming and deleting the files on the disk."""
 
 import os
 from contextlib import suppress
@@ -50,13 +50,19 @@ class Folder(Subject):
             raise TurnwrightError.of("unwritable-file", f"cannot delete `{path}`: {error.strerror}") from None
         return {}
 
+    def rename(self, path: str, to: str) -> Json:
+        old = own_path(path)
+        if old.is_symlink() and old.parent != Path(to).parent:
+            raise TurnwrightError.of("unwritable-file", f"`{path}` is a link, which may break in another folder")
+        try:
+            old.rename(_free_place(to))
+        except OSError as error:
+            raise TurnwrightError.of("unwritable-file", f"cannot rename `{path}`: {error.strerror}") from None
+        return {}
+
     def create(self, path: str, text: str) -> Json:
         _refuse_if_unreadable(path, text)
-        if os.path.lexists(place := own_path(path)):
-            raise TurnwrightError.of("will-not-overwrite", f"there is already a file called `{path}`")
-        with suppress(OSError):  # Writing the file then says why.
-            place.parent.mkdir(parents=True, exist_ok=True)
-        create_file(place, text)
+        create_file(_free_place(path), text)
         return {"version": _version(text)}
 
     def _refuse_unless_at(self, path: str, *versions: str) -> None:
@@ -64,6 +70,14 @@ class Folder(Subject):
             raise TurnwrightError.of("will-not-overwrite", f"`{path}` has been moved or deleted since it was read")
         if self.read(path)["version"] not in versions:
             raise TurnwrightError.of("will-not-overwrite", f"something else has changed `{path}` since it was read")
+
+
+def _free_place(path: str) -> Path:
+    if os.path.lexists(place := own_path(path)):
+        raise TurnwrightError.of("will-not-overwrite", f"there is already a file called `{path}`")
+    with suppress(OSError):  # Writing the file then says why.
+        place.parent.mkdir(parents=True, exist_ok=True)
+    return place
 
 
 def _limits_for(path: str) -> Limits:

@@ -12,7 +12,7 @@ from turnwright.frontends.workbench.paths import own_path, plain_path
 from turnwright.frontends.workbench.places import bundled_file
 from turnwright_dsl.editing.meanings import describe_declaration
 from turnwright_dsl.files import SUFFIX, is_file
-from turnwright_dsl.spelling import fold, printable, suggestion
+from turnwright_dsl.spelling import printable, suggestion
 
 # To parse every ruleset for its title would take seconds in a browser.
 _TITLE = re.compile(r'^ruleset "(.*?)"', re.MULTILINE)
@@ -29,21 +29,18 @@ class Gallery(Subject):
             raise TurnwrightError.of("unreadable-file", f"no bundled file is called `{bundled:.80}`")
         return {"text": read_file(path)}
 
-    def new(self, ruleset: str, name: str | None = None, whole: bool = False) -> Json:
+    def new(self, ruleset: str, whole: bool = False) -> Json:
         if (path := bundled.rulesets().get(ruleset)) is None:
             advice = suggestion(ruleset, bundled.rulesets())
             raise TurnwrightError.of("unknown-ruleset", f"no bundled ruleset is called `{ruleset:.80}`", None, advice)
         base = load_rules(path)
-        stem = _free_stem(f"my-{ruleset}") if name is None else _given_stem(name)
+        stem = _free_stem(f"my-{ruleset}")
         # Beside a file of the user's that has a bundled one's name, `extends` would find that instead.
         parents = [
             each.path for each in base.checked.layer.lineage() if each.path and not (whole and each.path == path)
         ]
         is_shadowed = any(is_file(Path(each.name)) for each in parents)
         rules_path, encounter_path = (f"{stem}/" * is_shadowed + stem + suffix for suffix in (SUFFIX, ".yaml"))
-        for each in (rules_path, encounter_path):
-            if is_file(own_path(each)):
-                raise TurnwrightError.of("will-not-overwrite", f"there is already a file called `{each}`")
         if whole:
             rules = read_file(path)
             encounter = with_encounter_setting(read_file(bundled.examples()[ruleset]), "rules", stem + SUFFIX)
@@ -72,13 +69,3 @@ def _free_stem(wanted: str, suffixes: tuple[str, ...] = (SUFFIX, ".yaml")) -> st
     return next(
         stem for stem in stems if not any(is_file(Path(at, stem + end)) for at in ("", stem) for end in suffixes)
     )
-
-
-def _given_stem(name: str) -> str:
-    stem = name.strip().removesuffix(SUFFIX).removesuffix(".yaml")
-    if not stem.strip(". ") or printable(stem) != stem or any(sign in stem for sign in "/\\:"):
-        raise TurnwrightError.of("bad-file-name", "give it a name, with no slash or colon in it")
-    if fold(stem) in bundled.rule_files():
-        advice = f"your file would stand in for it, so choose another name, such as `my-{stem}`"
-        raise TurnwrightError.of("bad-file-name", f"`{stem}` is the name of a bundled ruleset", None, advice)
-    return stem

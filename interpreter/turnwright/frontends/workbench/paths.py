@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from turnwright import SUFFIXES, TurnwrightError, path_within
+from turnwright import SUFFIXES, TurnwrightError
 from turnwright.encounters.named_files import SHEET_SUFFIXES
 from turnwright.frontends.protocol.session import Session
 from turnwright_dsl.files import viewing_files
@@ -23,17 +23,22 @@ def plain_path(path: str | Path) -> str:
     return Path(os.path.relpath(path)).as_posix()
 
 
-def is_visible(real: Path) -> bool:
+def _is_visible(real: Path) -> bool:
     root = Path().resolve()
     return real.is_relative_to(root) and not any(part.startswith(".") for part in real.relative_to(root).parts)
+
+
+def _may_be_read(real: Path) -> bool:
+    """A loader also asks about folders, and about a name before it adds the suffix."""
+    return _is_visible(real) and (kind_of(real.name) is not None or not os.path.isfile(real))
 
 
 def own_path(name: str) -> Path:
     """Refuses whatever is not ours to touch, once links are followed."""
     if "\0" in name or name != name.encode(errors="replace").decode():
         raise TurnwrightError.of("bad-file-name", f"{name!r:.80} cannot be a file's name")
-    real = path_within(name, Path())
-    if real is None or not is_visible(real):
+    real = Path(os.path.realpath(name))
+    if not _is_visible(real):
         raise TurnwrightError.of("outside-folder", f"`{name}` is hidden, or is outside the workbench's folder")
     if kind_of(name) is None or kind_of(real.name) != kind_of(name):
         advice = f"end the name in {listing(suffix for each in _KINDS.values() for suffix in each)}"
@@ -47,7 +52,7 @@ class FolderSession(Session):
 
     @contextmanager
     def viewing(self, files: Mapping[str, str | None]) -> Iterator[None]:
-        with viewing_files(allows=is_visible), super().viewing(files):
+        with viewing_files(allows=_may_be_read), super().viewing(files):
             yield
 
     def allowed_path(self, path: str) -> str:

@@ -38,15 +38,13 @@ class Previews(Subject):
             )
         if is_unseeded:
             notes.append(f"The encounter has no `seed`, so each run has new dice. These are from the seed {chosen}.")
-        if is_shortened := len(drawn) < len(played.events):
+        if len(drawn) < len(played.events):
             notes.append("Only the start of this long fight is drawn. `turnwright run` plays all of it.")
         return {
             "svg": turnwright.render(drawn, "svg", width=width) if drawn else "",
             "seed": written_seed(chosen),
             "unseeded": is_unseeded,
-            "shortened": is_shortened,
             "notes": notes,
-            "script_refusal": problems([refusal])[0] if refusal else None,
             "problems": problems(played.problems),
             "rules": _cited(loaded, drawn),
         }
@@ -60,8 +58,8 @@ class Previews(Subject):
             "tests": [{"title": it.title, "passed": it.passed, "failures": problems(it.failures)} for it in results]
         }
 
-    def handout(self, path: str, format: str = "html", topic: str | None = None) -> Json:
-        return {"text": turnwright.explain(rules_at(self._session, path), format, topic=topic)}
+    def handout(self, path: str, format: str = "html") -> Json:
+        return {"text": turnwright.explain(rules_at(self._session, path), format)}
 
 
 def _bounded(encounter: Encounter) -> Encounter:

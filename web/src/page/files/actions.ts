@@ -1,14 +1,16 @@
 // What the user can do to files. Whatever would lose an edit asks first, or can be undone.
 
 import { batch } from "@preact/signals";
+import { LARGEST_SAVE } from "../bench.js";
 import type { Page } from "../page.js";
 import { attempt, confirm, notify, offerUndo } from "../shell/messages.js";
 import { checkName, folderOf, kindOf, relativePath } from "./names.js";
 import { own } from "./opened.js";
 import { laidOut } from "./text.js";
+import { affectedBy } from "./users.js";
 
-// Well over the engine's own limits, which explain themselves. These only keep the page alive.
-const [LARGEST_FILE, LARGEST_SAVE] = [1_000_000, 20_000_000];
+// Well over the engine's own limit, which explains itself. This only keeps the page alive.
+const LARGEST_FILE = 1_000_000;
 
 let saving = Promise.resolve();
 
@@ -23,10 +25,7 @@ async function save(page: Page, path: string): Promise<void> {
   const { workspace } = page;
   if (await workspace.save(path)) return;
   await workspace.refresh();
-  const isThere = (await workspace.store.list()).includes(path);
-  const theirs = await workspace.store.read(path).catch((error: unknown) => {
-    if (isThere) throw error;
-  });
+  const theirs = await workspace.stored(path);
   const answer = await confirm({
     title: `\`${path}\` has been ${theirs ? "changed" : "moved or deleted"}`,
     text: "Another tab or program did that after you began to edit it.",
@@ -57,13 +56,25 @@ export async function discard(page: Page, path: string): Promise<void> {
   if (!workspace.has(path)) await opened.forget(path);
 }
 
+/** A file of the same name as a draft that was never saved is someone else's. */
+async function savedAs({ workspace }: Page, path: string) {
+  await workspace.refresh();
+  return workspace.drafts.peek()[path]?.base === null ? undefined : workspace.stored(path);
+}
+
+const listed = (paths: string[]) => new Intl.ListFormat("en-GB").format(paths.map((path) => `\`${path}\``));
+const warning = (paths: string[]) =>
+  paths.length ? `A name in ${listed(paths)} will then mean another file, such as a bundled one, or none.` : "";
+
 export async function drop(page: Page, path: string): Promise<void> {
   const { workspace, opened, host } = page;
-  const isSaved = workspace.drafts.peek()[path]?.base !== null;
+  const stored = await savedAs(page, path);
+  const { naming, others } = await affectedBy(page, path);
+  const text = warning([...naming, ...others]);
   const where = host.store === "folder" ? "the folder" : "this browser";
-  if (isSaved && !(await confirm({ title: `Delete \`${path}\` from ${where}?`, answers: ["Delete"] }))) return;
+  const title = stored ? `Delete \`${path}\` from ${where}?` : `Drop \`${path}\`?`;
+  if ((stored || text) && !(await confirm({ title, text, answers: [stored ? "Delete" : "Drop"] }))) return;
   const draft = workspace.drafts.peek()[path];
-  const stored = isSaved && (await workspace.store.list()).includes(path) ? await workspace.store.read(path) : null;
   if (stored && !(await workspace.store.remove(path, stored.version))) throw new Error(`\`${path}\` has just changed`);
   workspace.setDraft(path, undefined);
   await workspace.refresh();
@@ -75,28 +86,39 @@ export async function drop(page: Page, path: string): Promise<void> {
   void attempt(() => opened.forget(path));
 }
 
-export async function rename(page: Page, from: string, to: string): Promise<void> {
-  const { workspace, opened, checks } = page;
+export async function rename(page: Page, from: string, to: string, isUndo = false): Promise<void> {
+  const { workspace, opened } = page;
   workspace.checkFree(to);
   if (kindOf(to) !== kindOf(from))
     throw new Error(`\`${to}\` would be another kind of file, so keep the name's ending`);
-  const wasNamed = checks.checked.peek()?.rules?.path === from;
-  if (workspace.drafts.peek()[from]?.base !== null) {
-    const { exact, version } = await workspace.store.read(from);
-    if (!(await workspace.store.create(to, exact))) throw new Error(`there is already a file called \`${to}\``);
-    await workspace.store.remove(from, version);
-  }
+  const stored = await savedAs(page, from);
+  const { naming, others } = await affectedBy(page, from, to);
+  const toSave = stored ? naming.filter((path) => workspace.drafts.peek()[path]?.base !== null) : [];
+  const text = [
+    naming.length ? `The new name will be written into ${listed(naming)}.` : "",
+    toSave.length ? `That saves ${listed(toSave)}, with any other edits.` : "",
+    warning(others),
+  ]
+    .join(" ")
+    .trim();
+  const asks = isUndo ? toSave.some((path) => workspace.drafts.peek()[path]) : text;
+  if (asks && !(await confirm({ title: `Rename \`${from}\` to \`${to}\`?`, text, answers: ["Rename"] }))) return;
+  if (stored && !(await workspace.store.rename(from, to))) throw new Error(`there is already a file called \`${to}\``);
   batch(() => {
-    workspace.setDraft(to, workspace.drafts.peek()[from]);
+    const draft = workspace.drafts.peek()[from];
+    workspace.setDraft(to, draft && !stored ? { ...draft, base: null } : draft);
     workspace.setDraft(from, undefined);
     if (opened.encounter.peek() === from) opened.encounter.value = to;
     opened.uses.value = opened.uses.peek().map((each) => (each.path === from ? own(to) : each));
   });
   await workspace.refresh();
   if (opened.shown.peek()?.path === from) await opened.show(own(to));
-  const encounter = opened.encounter.peek();
-  if (wasNamed && encounter) await setInEncounter(page, "rules", relativePath(encounter, to));
-  offerUndo(`\`${from}\` is now \`${to}\`.`, () => rename(page, to, from));
+  for (const path of naming)
+    await attempt(async () => {
+      await setIn(page, path, "rules", relativePath(path, to));
+      if (toSave.includes(path)) await save(page, path);
+    });
+  offerUndo(`\`${from}\` is now \`${to}\`.`, () => rename(page, to, from, true));
 }
 
 export async function importFiles({ workspace, opened }: Page, chosen: File[]): Promise<void> {
@@ -161,5 +183,9 @@ export async function rewrite(page: Page, path: string, change: (text: string) =
 
 export async function setInEncounter(page: Page, key: string, value: string | number | boolean): Promise<void> {
   const path = page.opened.encounter.peek();
-  if (path) await rewrite(page, path, (text) => page.engine.call("editor.set", { text, key, value }));
+  if (path) await setIn(page, path, key, value);
+}
+
+function setIn(page: Page, path: string, key: string, value: string | number | boolean) {
+  return rewrite(page, path, (text) => page.engine.call("editor.set", { text, key, value }));
 }

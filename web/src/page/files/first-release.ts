@@ -19,7 +19,9 @@ export async function recoverWork({ engine, workspace }: Page): Promise<void> {
     const edited = Object.entries(desk?.drafts ?? {}).filter(([, each]) => each.new || each.text !== each.original);
     const files = edited.map(([name, { text }]) => [name, text] as const);
     if (fight && (JSON.parse(fight) as { revision: number }).revision) files.push(["fight.save.json", fight]);
-    for (const [name, text] of files) await workspace.createNumbered(`recovered/${name}`, text);
+    // With one more folder than this, a file would not be listed.
+    const shallow = (name: string) => name.replace(/\/(?=.*\/)/g, "-");
+    for (const [name, text] of files) await workspace.createNumbered(`recovered/${shallow(name)}`, text);
     localStorage.removeItem(key);
     if (files.length) notify("What the earlier workbench held unsaved is now in the folder `recovered`.");
   }

@@ -3,15 +3,18 @@
 import type { Bundle } from "../host.js";
 import type { Page } from "../page.js";
 import { notify } from "../shell/messages.js";
-import { checkName, kindOf } from "./names.js";
+import { checkName, commonFolder, isTooDeep, kindOf } from "./names.js";
 import { plainText } from "./text.js";
 
 const PREFIX = "#share=";
 const [MOST_BYTES, MOST_FILES] = [1_000_000, 50];
 
-export async function linkTo(bundle: Bundle): Promise<string> {
-  const json = new Blob([JSON.stringify(bundle)]);
-  checkSize(json.size, Object.keys(bundle.files).length);
+export async function linkTo({ encounter, files }: Bundle): Promise<string> {
+  const { length } = commonFolder(Object.keys(files));
+  const entries = Object.entries(files).map(([path, text]) => [path.slice(length), text] as const);
+  checkNames("shared/", entries);
+  const json = new Blob([JSON.stringify({ encounter: encounter.slice(length), files: Object.fromEntries(entries) })]);
+  checkSize(json.size, entries.length);
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
   return location.href.split("#")[0] + PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
@@ -27,12 +30,23 @@ export async function openLinkInAddress({ workspace, opened, tab }: Page): Promi
     const isSame = entries.every(([path, text]) => workspace.text(folder + path) === plainText(text));
     if (!isSame && workspace.paths.peek().some((path) => path.toLowerCase().startsWith(folder))) continue;
     const paths = entries.map(([path]) => folder + path);
-    paths.forEach(checkName);
+    checkNames(folder, entries);
     if (!isSame) for (const [path, text] of entries) workspace.add(folder + path, text);
     await opened.openTogether(folder + encounter, paths);
     // Where nothing can be kept, the address is the only copy.
     if (!tab.atRisk.peek()) history.replaceState(null, "", location.href.split("#")[0]);
     return notify(`The link's files are in \`${folder}\`. Your own are as they were.`);
+  }
+}
+
+function checkNames(folder: string, entries: (readonly [string, string])[]): void {
+  const taken = new Set<string>();
+  for (const [path] of entries) {
+    if (isTooDeep(folder + path))
+      throw new Error(`a link's files can be at most one folder apart, and \`${path.slice(0, 80)}\` is further`);
+    checkName(folder + path);
+    if (taken.has(path.toLowerCase())) throw new Error(`a link cannot hold two files called \`${path}\``);
+    taken.add(path.toLowerCase());
   }
 }
 

@@ -1,7 +1,7 @@
 // Saved fights, as the Play view is given them.
 
 import type { Saves } from "../bench.js";
-import { kindOf } from "./names.js";
+import { checkName, kindOf } from "./names.js";
 import { plainText } from "./text.js";
 import type { Workspace } from "./workspace.js";
 
@@ -16,7 +16,9 @@ export function savesIn(workspace: Workspace): Saves {
       return plainText(exact);
     },
     async create(wanted, text) {
-      const [path, version] = await workspace.createNumbered(wanted, text);
+      const name = wanted.replace(/(\.save)?(\.json)?$/i, ".save.json");
+      checkName(name);
+      const [path, version] = await workspace.createNumbered(name, text);
       versions.set(path, version);
       return path;
     },

@@ -56,6 +56,16 @@ export class Workspace {
     return this.text(path)!;
   }
 
+  /** The saved file as it is now, listed or not. Undefined if there is none. */
+  async stored(path: string): Promise<Stored | undefined> {
+    try {
+      return await this.store.read(path);
+    } catch (error) {
+      if ((await this.store.list()).includes(path)) throw error;
+      return undefined;
+    }
+  }
+
   /** As it would be saved. */
   async exactText(path: string): Promise<string> {
     const draft = this.drafts.peek()[path];
@@ -105,9 +115,11 @@ export class Workspace {
   }
 
   freePath(wanted: string): string {
-    let number = 1;
-    while (this.has(numbered(wanted, number))) number++;
-    return numbered(wanted, number);
+    return this.#freePaths(wanted).next().value;
+  }
+
+  *#freePaths(wanted: string): Generator<string, never> {
+    for (let number = 1; ; number++) if (!this.has(numbered(wanted, number))) yield numbered(wanted, number);
   }
 
   setDraft(path: string, draft: Draft | undefined): void {
@@ -134,10 +146,10 @@ export class Workspace {
 
   /** Never overwrites. Gives the path that was used, and the version. */
   async createNumbered(wanted: string, exact: string): Promise<[string, string]> {
-    checkName(wanted);
-    for (let number = 1; ; number++) {
-      const path = numbered(wanted, number);
-      const version = this.drafts.peek()[path] ? null : await this.store.create(path, exact);
+    await this.refresh();
+    for (const paths = this.#freePaths(wanted); ;) {
+      const path = paths.next().value;
+      const version = await this.store.create(path, exact);
       if (version) return this.refresh().then(() => [path, version]);
     }
   }

@@ -66,7 +66,7 @@ export function Notices() {
   return (
     <div class="notices" role="status" aria-label="Notices" aria-atomic="false">
       {notices.value.map((notice) => (
-        <div key={notice.text} class={notice.error ? "notice error" : "notice"}>
+        <div key={notice} class={notice.error ? "notice error" : "notice"}>
           <p>
             <Prose text={notice.text} />
           </p>

@@ -21,7 +21,10 @@ export const questions = signal<OpenQuestion[]>([]);
 
 export function notify(text: string, notice: Notice = {}): void {
   const shown = { ...notice, text };
-  notices.value = [...notices.peek().filter((each) => each.text !== text), shown].slice(-MOST_NOTICES);
+  // An Undo may hold the only copy of something, so no other notice takes its place.
+  const all = [...notices.peek().filter((each) => each.action || each.text !== text), shown];
+  const latest = all.filter((each) => !each.action).slice(-MOST_NOTICES);
+  notices.value = all.filter((each) => each.action || latest.includes(each));
   if (!notice.error) setTimeout(() => dismiss(shown), notice.action ? UNDO_MILLISECONDS : READING_MILLISECONDS);
 }
 

@@ -20,6 +20,7 @@ export interface Store {
   /** Keeps the file's line endings and byte-order mark. Gives its new version. */
   write(path: string, text: string, version: string): Promise<string | null>;
   remove(path: string, version: string): Promise<boolean>;
+  rename(path: string, to: string): Promise<boolean>;
 }
 
 export function folderStore(engine: Engine): Store {
@@ -37,6 +38,7 @@ export function folderStore(engine: Engine): Store {
     write: (path, text, version) =>
       engine.call("folder.write", { path, text, version }).then((it) => it.version, nullIfRefused),
     remove: async (path, version) => !!(await engine.call("folder.remove", { path, version }).catch(nullIfRefused)),
+    rename: async (path, to) => !!(await engine.call("folder.rename", { path, to }).catch(nullIfRefused)),
   };
 }
 
@@ -45,8 +47,6 @@ export async function browserStore(database: Database, opening?: Bundle): Promis
   async function replace(path: string, old: string | undefined, exact: string): Promise<string | null> {
     const version = digest(plainText(exact));
     const isDone = await database.swap<Stored>(`file/${path}`, (it) => it?.version === old, { exact, version });
-    // Otherwise a browser that is short of room may clear the files.
-    if (isDone && old) void navigator.storage?.persist?.().catch(() => {});
     return isDone ? version : null;
   }
   const store: Store = {
@@ -62,6 +62,13 @@ export async function browserStore(database: Database, opening?: Bundle): Promis
       return old ? replace(path, version, laidOut(text, layoutOf(old.exact))) : null;
     },
     remove: (path, version) => database.swap<Stored>(`file/${path}`, (it) => it?.version === version, undefined),
+    async rename(path, to) {
+      const { exact, version } = await store.read(path);
+      if (!(await store.create(to, exact))) return false;
+      if (await store.remove(path, version)) return true;
+      await store.remove(to, version);
+      throw new Error(`\`${path}\` has just changed`);
+    },
   };
   if (opening && !(await database.get("visited"))) {
     await Promise.all(Object.entries(opening.files).map(([path, text]) => store.create(path, text)));

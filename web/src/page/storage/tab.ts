@@ -10,6 +10,8 @@ interface Kept<Work> {
   work: Work;
   hasEdits: boolean;
   time: number;
+  /** Another tab has gone on from this, so it is no longer waiting to be taken up. */
+  isCopied?: boolean;
 }
 
 // For the page that was reloaded to let go of its lock.
@@ -24,6 +26,8 @@ export class Tab<Work> {
   /** The latest value of each key that is not known to be stored. */
   readonly #unstored = new Map<string, { value: unknown }>();
   #hasWork = { edits: false, fight: false };
+  #kept?: Kept<Work>;
+  #hasAskedToPersist = false;
 
   /** `work` is what was taken up, and `moreLeft` whether another closed tab has edits or a fight too. */
   static async claim<Work>(database: Database): Promise<{ tab: Tab<Work>; work?: Work; moreLeft: boolean }> {
@@ -31,7 +35,7 @@ export class Tab<Work> {
     const records = await Promise.all(
       ids.map(async (id) => {
         const kept = await database.get<Kept<Work>>(`tab/${id}`);
-        return { id, time: kept?.time ?? 0, hasWork: kept?.hasEdits || fights.includes(id) };
+        return { id, time: kept?.time ?? 0, hasWork: !kept?.isCopied && (kept?.hasEdits || fights.includes(id)) };
       }),
     );
     records.sort((a, b) => Number(b.hasWork) - Number(a.hasWork) || b.time - a.time);
@@ -48,8 +52,14 @@ export class Tab<Work> {
     const source = id ?? copied;
     if (!id) await lock((id = crypto.getRandomValues(new Uint32Array(2)).join("-")));
     const tab = new Tab<Work>(database, id);
-    if (copied) await tab.keepFight((await database.get<string>(`fight/${copied}`)) ?? null);
     const kept = source ? await database.get<Kept<Work>>(`tab/${source}`) : undefined;
+    if (copied && kept) {
+      await tab.keepFight((await database.get<string>(`fight/${copied}`)) ?? null);
+      await tab.keep(kept.work, kept.hasEdits);
+      const isUnchanged = (now?: Kept<Work>) => now?.time === kept.time;
+      if (!tab.atRisk.peek())
+        await database.swap(`tab/${copied}`, isUnchanged, { ...kept, isCopied: true }).catch(() => {});
+    }
     const held = await heldLocks();
     const moreLeft = !!held && records.some((each) => each.hasWork && !held.includes(lockName(each.id)));
     return { tab, work: kept?.work, moreLeft };
@@ -69,12 +79,14 @@ export class Tab<Work> {
 
   keep(work: Work, hasEdits: boolean): Promise<void> {
     this.#hasWork.edits = hasEdits;
-    return this.#store("tab", { work, hasEdits, time: Date.now() } satisfies Kept<Work>);
+    return this.#store("tab", (this.#kept = { work, hasEdits, time: Date.now() }));
   }
 
-  keepFight(text: string | null): Promise<void> {
+  async keepFight(text: string | null): Promise<void> {
     this.#hasWork.fight = text !== null;
-    return this.#store("fight", text ?? undefined);
+    // A move makes this tab's work the latest, even if it has been copied.
+    const kept = this.#kept;
+    await Promise.all([this.#store("fight", text ?? undefined), kept && this.keep(kept.work, kept.hasEdits)]);
   }
 
   async keptFight(): Promise<string | null> {
@@ -85,6 +97,11 @@ export class Tab<Work> {
 
   /** After a failure it tries again whatever else is unstored, since there may be room by now. */
   async #store(kind: string, value: unknown): Promise<void> {
+    if (!this.#hasAskedToPersist && (this.#hasWork.edits || this.#hasWork.fight)) {
+      this.#hasAskedToPersist = true;
+      // Otherwise a browser that is short of room may clear all that it keeps for the site.
+      void navigator.storage?.persist?.().catch(() => {});
+    }
     const own = `${kind}/${this.#id}`;
     this.#unstored.set(own, { value });
     const writes = [...this.#unstored]
