@@ -1,4 +1,4 @@
-"""What an editor needs of files, through the public API."""
+"""What an editor needs of files."""
 
 import os
 import stat
@@ -11,10 +11,10 @@ from turnwright import (
     TurnwrightError,
     load_rules,
     parse_encounter,
-    path_within,
     read_file,
     write_file,
 )
+from turnwright_dsl.files import path_within
 
 
 def test_a_written_file_reads_back_without_its_byte_order_mark(tmp_path):

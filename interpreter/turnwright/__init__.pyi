@@ -59,7 +59,6 @@ from turnwright.simulation import sweep as sweep
 from turnwright_dsl.diagnostics import Diagnostic as Diagnostic
 from turnwright_dsl.diagnostics import Related as Related
 from turnwright_dsl.diagnostics import TurnwrightError as TurnwrightError
-from turnwright_dsl.files import path_within as path_within
 from turnwright_dsl.limits import Limits as Limits
 from turnwright_dsl.source import Source as Source
 from turnwright_dsl.source import Span as Span

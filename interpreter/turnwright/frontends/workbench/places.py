@@ -7,9 +7,10 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from turnwright import Diagnostic, Source, Span, TurnwrightError, bundled, path_within, read_file
+from turnwright import Diagnostic, Source, Span, TurnwrightError, bundled, read_file
 from turnwright.frontends.protocol.rpc import Json
 from turnwright.frontends.workbench.paths import plain_path
+from turnwright_dsl.files import path_within
 
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
