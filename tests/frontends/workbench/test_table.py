@@ -106,6 +106,57 @@ def test_the_menus_have_the_bestiary_and_names_that_cannot_run_on(call):
 def test_every_duration_on_offer_is_one_that_the_rules_can_count(call, name):
     call("combat.start", encounter=name, seed=1)
     menus = call("table.rulings", combat=1)
-    for duration in menus["durations"][1::3]:
-        line = f"gm note {menus['present'][0]['word']} wet {duration}"
-        assert call("table.command", combat=1, line=line)["diagnostics"] == []
+    for unit in menus["units"]:
+        for duration in (f"for 2 {unit['many']}", f"for the next 1 {unit['one']}", f"until {unit['one']} ends"):
+            line = f"gm note {menus['present'][0]['word']} wet {duration}"
+            assert call("table.command", combat=1, line=line)["diagnostics"] == []
+
+
+@pytest.fixture
+def alley(call):
+    people = ", ".join(f"{{name: {name}, side: {name}s, stats: {{pa: 40}}}}" for name in ("Ann", "Bo", "Cy", "Di"))
+    call("combat.start", encounter="a.yaml", files={"a.yaml": f"rules: iconoclast\ncombatants: [{people}]"}, seed=1)
+    return lambda *lines: [call("table.command", combat=1, line=line)["table"] for line in lines][-1]
+
+
+def test_each_copy_of_a_status_can_be_removed(alley, call):
+    alley("gm apply Bo hit 16", "gm apply Bo hit 4")
+    held = call("table.rulings", combat=1)["held"]["Bo"]
+    assert [each["name"] for each in held] == ["hit 16", "hit 4", "every hit"]
+    alley(f"gm remove Bo {held[1]['word']}")
+    assert call("table.rulings", combat=1)["held"]["Bo"] == held[:1]
+
+
+def test_the_menus_say_which_values_are_needed(alley, call):
+    alley("gm damage Bo 99", "gm leave Cy")
+    menus = call("table.rulings", combat=1)
+    assert (menus["fallen"], menus["usual_pool"]) == (["Bo"], "trauma")
+    assert {"name": "skill", "is_required": False, "usual": "50"} in menus["starting"]
+    assert {"name": "wound", "is_effect": True, "values": [{"name": "damage", "is_required": True}]} in menus[
+        "statuses"
+    ]
+
+
+def test_a_stat_with_no_start_is_required_of_a_newcomer(call):
+    rules = 'language 1\nruleset "Grit" extends d20-initiative\nstat grit\n'
+    encounter = "rules: grit.rules\ncombatants: [{name: Ann, stats: {grit: 1}}, {name: Bo, stats: {grit: 2}}]"
+    call("combat.start", encounter="a.yaml", files={"a.yaml": encounter, "grit.rules": rules})
+    assert [each["name"] for each in call("table.rulings", combat=1)["starting"] if each["is_required"]] == ["grit"]
+
+
+def test_a_side_changed_long_ago_is_in_the_summary(alley, call):
+    alley("gm side Bo Anns")
+    for number in range(160):
+        call("combat.do", combat=1, command=f"gm note Cy wet {number}")
+    rows = alley("gm leave Cy", "gm leave Di")["timeline"]
+    assert next(row for row in reversed(rows) if row["who"] == "Bo")["details"].startswith("Anns")
+    assert next(row for row in rows if row["is_news"])["what"] == "gm leave Di"
+
+
+def test_the_news_is_marked_and_idle_turns_share_a_row(alley):
+    rows = alley("end", "end", "act", "why")["timeline"]
+    assert [(row["who"].count(","), row["what"], row["is_news"]) for row in rows[-2:]] == [
+        (1, "no action", False),
+        (0, "act", True),
+    ]
+    assert not any(row["is_news"] for row in alley("undo")["timeline"])

@@ -12,7 +12,7 @@ class EventLog:
     def __init__(self, width: int) -> None:
         self._width = width
         self.events: list[Event] = []
-        self._joins: list[int] = []  # the places of the events that say who is in the fight
+        self._roster: list[int] = []  # the places of the events that say who is in the fight, and on which side
         self._timeline = TextTimeline(width)
 
     def add(self, new_events: list[Event]) -> list[Text]:
@@ -25,20 +25,20 @@ class EventLog:
     def add_silently(self, new_events: list[Event]) -> None:
         """Call `restart` afterwards."""
         for event in new_events:
-            if isinstance(event, events.Start | events.Join):
-                self._joins.append(len(self.events))
+            if isinstance(event, events.Start | events.Join | events.SideChange):
+                self._roster.append(len(self.events))
             self.events.append(event)
 
     def remove(self, undone: list[Event]) -> None:
         """Call `restart` afterwards."""
         del self.events[len(self.events) - len(undone) :]
-        while self._joins and self._joins[-1] >= len(self.events):
-            self._joins.pop()
+        while self._roster and self._roster[-1] >= len(self.events):
+            self._roster.pop()
 
     def restart(self) -> list[Text]:
-        """Start the timeline afresh, from the recent events and any earlier ones in which someone joined."""
+        """Start the timeline afresh, from the recent events and any earlier ones that changed the roster."""
         recent = max(len(self.events) - _RECENT_EVENTS, 0)
-        told = [self.events[place] for place in self._joins if place < recent] + self.events[recent:]
+        told = [self.events[place] for place in self._roster if place < recent] + self.events[recent:]
         self._timeline = TextTimeline(self._width)
         return self._lines(told)
 

@@ -1,7 +1,7 @@
 """The table behind the page's command box. It gathers what `play` would print, and offers files to download."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from rich.text import Text
@@ -26,16 +26,20 @@ _LATEST_EVENTS = 300
 
 
 class _Log(EventLog):
-    def latest(self) -> list[Block]:
-        """The end of the timeline, which the page lays out for its own width."""
+    def latest(self, news_from: int) -> tuple[list[Block], list[Block]]:
+        """The end of the timeline, for the page to lay out. It is parted at the first entry with news in it."""
         cut, timeline = max(len(self.events) - _LATEST_EVENTS, 0), Timeline()
-        for event in [self.events[place] for place in self._joins if place < cut]:
+        roster = [self.events[place] for place in self._roster if place < cut]
+        for event in roster:
             timeline.add(event)
         timeline.take_entries(everything=True)
         for event in self.events[cut:]:
             timeline.add(event)
         # The cut may fall in the middle of the first entry.
-        return list(RowBuilder(timeline).blocks(timeline.take_entries(everything=True)[bool(cut) :]))
+        entries, rows = timeline.take_entries(everything=True)[bool(cut) :], RowBuilder(timeline)
+        first = news_from - cut + len(roster)
+        old = [*takewhile(lambda each: max([each.index, *dict(each.details)]) < first, entries)]
+        return [*rows.blocks(old)], [*rows.blocks(entries[len(old) :])]
 
 
 class CommandBox(Table):
@@ -49,6 +53,7 @@ class CommandBox(Table):
         self._event_log.restart()
         self._autosave: Autosave | None = None
         self._outcome: Json = {}
+        self._events_before = self._news_from = len(self._event_log.events)
 
     def carry_out(self, line: str, autosave: Autosave | None) -> Json:
         self._open_outcome(autosave)
@@ -60,8 +65,8 @@ class CommandBox(Table):
         self._save_and_print(self.combat.change_rules(rules))
         return self._close_outcome()
 
-    def latest(self) -> list[Block]:
-        return self._event_log.latest()
+    def latest(self) -> tuple[list[Block], list[Block]]:
+        return self._event_log.latest(self._news_from)
 
     def obstacles(self) -> list[str]:
         return obstacles(self.combat, self._event_log.events)
@@ -70,13 +75,15 @@ class CommandBox(Table):
         self._outcome["lines"] += [line.plain for line in lines]
 
     def _open_outcome(self, autosave: Autosave | None) -> None:
-        self._autosave = autosave
+        self._autosave, self._events_before = autosave, len(self._event_log.events)
         self._outcome = {"lines": [], "news": [], "reasons": [], "diagnostics": [], "download": None}
 
     def _close_outcome(self) -> Json:
         """A whole save takes longer as the fight grows, so the page keeps one and adds a line for each command."""
         moves = [*islice(downwards(self.combat._current.history.moves), self.combat.revision - self.revision)]
         self.revision = self.combat.revision
+        if moves:
+            self._news_from = self._events_before
         return self._outcome | {"journal": journal_line(moves[::-1]) if moves else ""}
 
     def _print_timeline(self, lines: list[Text]) -> None:

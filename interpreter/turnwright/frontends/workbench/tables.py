@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from hashlib import sha256
 
-from turnwright import REFEREE_COMMANDS, Combat, CommandError, Rules, quoted
+from turnwright import REFEREE_COMMANDS, Combat, CommandError, Rules, TurnwrightError, quoted
 from turnwright.combat.short_names import cancellable_names
+from turnwright.combat.views import CombatantState
+from turnwright.events import Change, Event
 from turnwright.frontends.protocol.rpc import Json
 from turnwright.frontends.protocol.subjects import Subject
 from turnwright.frontends.table.completion import completions
@@ -24,6 +26,8 @@ from turnwright.rendering.board import (
     with_numbers,
 )
 from turnwright.rendering.rows import Block, Heading, Key, RosterLine
+from turnwright_dsl.model.rules import Field, Status
+from turnwright_dsl.model.terms import Constant
 
 _WIDTH = 80
 
@@ -37,6 +41,7 @@ class Tables(Subject):
         notes = [f"No action is legal: {'; '.join(causes)}"] if (causes := box.obstacles()) else []
         return {
             "revision": found.revision,
+            "seed": str(found.seed),
             "can_undo": found.can_undo,
             "can_redo": found.can_redo,
             "last_command": found.last_command,
@@ -49,7 +54,7 @@ class Tables(Subject):
             "default_answer": default_answer(prompt),
             "notes": notes + ([incomplete_note(prompt)] if prompt and prompt.incomplete else []),
             "board": _board(found),
-            "timeline": [_timeline_row(each) for each in box.latest()],
+            "timeline": _timeline(*box.latest()),
             "edition": _edition(found.rules),
         }
 
@@ -98,9 +103,13 @@ class Tables(Subject):
         everyone, shared = state.combatants, {**state.groups, **state.sides, "fight": state.fight}
         words = _names(who.name for who in everyone)
         bestiary = found._current.history.snapshot.get("bestiary") or {"kinds": {}}
+        checked = found.rules.checked
+        fields = checked.fields.values()
+        present = [word for who, word in zip(everyone, words, strict=True) if who.present]
+        harm = _tried(found, f"gm damage {present[0]['word']} 1") if 0 < len(present) < len(everyone) else None
         return {
             "rulings": [{"verb": verb, "form": form} for verb, form in REFEREE_COMMANDS.items()],
-            "present": [word for who, word in zip(everyone, words, strict=True) if who.present],
+            "present": present,
             "out": [word for who, word in zip(everyone, words, strict=True) if not who.present],
             "sides": _names(who.side for who in everyone),
             "groups": _names(state.groups),
@@ -115,9 +124,16 @@ class Tables(Subject):
                 for holder, values in shared.items()
                 for name in values
             ],
-            "durations": _durations(found.rules),
-            "statuses": found.rules.statuses,
-            "held": {who.name: _names(who.statuses) for who in everyone},
+            "usual_pool": next((each.field for each in harm or () if isinstance(each, Change)), None),
+            "fallen": [
+                who.name
+                for who, word in zip(everyone, words, strict=True)
+                if not who.present and _tried(found, f"gm revive {word['word']}") is None
+            ],
+            "starting": [_starting(it) for it in fields if it.level == "combatant" and not (it.hidden and it.starts)],
+            "units": _units(found.rules),
+            "statuses": [_status(each) for each in checked.statuses.values()],
+            "held": {who.name: _held(who) for who in everyone},
         }
 
     def _box(self, handle: int, revision: int | None = None, width: int | None = None) -> CommandBox:
@@ -139,6 +155,19 @@ def _board(combat: Combat) -> Json:
     return board | {"waiting": [{"actor": actor, "action": action} for actor, action in board["waiting"]]}
 
 
+def _timeline(old: list[Block], new: list[Block]) -> list[Json]:
+    """Those who do nothing, one after another at the same time, share a row."""
+    rows: list[Json] = []
+    for place, block in enumerate(old + new):
+        row = _timeline_row(block) | {"is_news": place >= len(old)}
+        is_idle = row["kind"] == "pass" and row["who"] and not row["details"]
+        if is_idle and rows and rows[-1]["who"] and rows[-1] | {"who": row["who"], "when": ""} == row:
+            rows[-1]["who"] += f", {row['who']}"
+        else:
+            rows.append(row)
+    return rows
+
+
 def _timeline_row(block: Block) -> Json:
     row = {"kind": "remark", "when": "", "who": "", "depth": 0, "what": "", "details": ""}
     if isinstance(block, Heading):
@@ -156,13 +185,41 @@ def _edition(rules: Rules) -> str:
     return sha256(json.dumps([[*rules.sources.values()], rules.options], default=str).encode()).hexdigest()
 
 
-def _durations(rules: Rules) -> list[str]:
-    """Some that these rules can count, as examples."""
-    turns = ["turn"] if rules.checked.turn_names else []
-    units = [scope.name for scope in rules.checked.scopes.values()][:2] + turns
-    plurals = {unit: unit + ("es" if unit.endswith(("s", "x", "ch", "sh")) else "s") for unit in units}
-    counted = [f"for {count} {unit if count == 1 else plurals[unit]}" for unit in units for count in (1, 2, 3)]
-    return counted + ["until my turn starts", "until my turn ends"] * len(turns)
+def _units(rules: Rules) -> list[Json]:
+    """What these rules can count a duration in."""
+    units = [scope.name for scope in rules.checked.scopes.values()] + ["turn"] * bool(rules.checked.turn_names)
+    return [{"one": it, "many": it + ("es" if it.endswith(("s", "x", "ch", "sh")) else "s")} for it in units]
+
+
+def _tried(combat: Combat, command: str) -> list[Event] | None:
+    """What would come of a command, unless it would be refused."""
+    try:
+        return combat.fork().do(command)
+    except TurnwrightError:
+        return None
+
+
+def _starting(field: Field) -> Json:
+    usual = str(field.starts.value) if isinstance(field.starts, Constant) and field.type.numeric else ""
+    return {"name": field.name, "is_required": field.starts is None, "usual": usual}
+
+
+def _status(status: Status) -> Json:
+    values = [{"name": each.name, "is_required": not each.type.optional} for each in status.parameters]
+    return {"name": status.name, "is_effect": status.is_effect, "values": values}
+
+
+def _held(who: CombatantState) -> list[Json]:
+    """Each copy that its values tell apart, and then every copy at once."""
+    found = []
+    for name, status in zip(who.statuses, _names(who.statuses), strict=True):
+        copies = [str(each) for each in who.held if each.name == name]
+        found += [{"name": each, "word": each} for each in dict.fromkeys(copies) if each != name]
+        if len(copies) > 1:
+            found.append(status | {"name": f"every {name}"})
+        elif copies == [name]:
+            found.append(status)
+    return found
 
 
 def _names(names: Iterable[str]) -> list[Json]:

@@ -35,7 +35,11 @@ export function Arguments({ fight, board, group, onBack }: Props) {
     );
   };
   const back = () => (picks.value.length ? (picks.value = picks.value.slice(0, -1)) : onBack());
-  const options = [...ways].map(([label, left]) => ({
+  const sideOf = (who?: string | null) => board.rows.find(({ name }) => name === who)?.side;
+  const ownSide = sideOf(fight.table.value?.prompt?.actor);
+  const isOpponent = (label: string) => Number((sideOf(label) ?? ownSide) !== ownSide);
+  const opponentsFirst = [...ways].toSorted(([one], [other]) => isOpponent(other) - isOpponent(one));
+  const options = opponentsFirst.map(([label, left]) => ({
     label,
     remark: left.length === 1 && left[0]!.cost !== group.cost ? left[0]!.cost : "",
     style: sideStyle(board, label),

@@ -28,6 +28,11 @@ export function BoardView({ fight, table, onPick }: Props) {
   const hasMarks = [...shared, ...board.waiting.map(({ action }) => action)].some((text) => text.includes("‹"));
   return (
     <section class="play-board" aria-label="Board" ref={pane}>
+      {!is_setting_up && !over && (
+        <button class="quiet play-why" onClick={() => void fight.command("/why")}>
+          Why this order?
+        </button>
+      )}
       <ol aria-label="Order">
         {rows.map((row) => (
           <Combatant key={row.name} fight={fight} table={table} row={row} pools={pools} onPick={onPick} />
@@ -41,7 +46,7 @@ export function BoardView({ fight, table, onPick }: Props) {
         </ul>
       )}
       {hasMarks && <p class="muted">‹…› marks a secret</p>}
-      {!is_setting_up && !over && <Forecast fight={fight} board={board} />}
+      {!is_setting_up && !over && <Forecast board={board} />}
     </section>
   );
 }
@@ -133,15 +138,10 @@ export function Value({ fight, who, name, amount }: { fight: Fight; who: string;
   );
 }
 
-function Forecast({ fight, board }: { fight: Fight; board: Board }) {
+function Forecast({ board }: { board: Board }) {
   return (
     <div class="play-forecast">
-      <div class="row">
-        <h3>A guess at what follows</h3>
-        <button class="quiet" onClick={() => void fight.command("/why")}>
-          Why this order?
-        </button>
-      </div>
+      <h3>A guess at what follows</h3>
       <ol aria-label="A guess at what follows">
         {board.forecast.map(({ actor, action, when }) => (
           <li style={sideStyle(board, actor)}>

@@ -33,7 +33,7 @@ export function FightMenu({ fight, onRule, onClose }: Props) {
             </button>
             <button onClick={() => closing(fight.restart())}>Restart</button>
           </div>
-          <Autopilot fight={fight} board={board} />
+          {!fight.table.value?.over && <Autopilot fight={fight} board={board} />}
           <h3>Save</h3>
           <form class="play-last" onSubmit={save}>
             <input name="name" aria-label="The save's name" required autocapitalize="off" defaultValue={fight.path} />

@@ -82,11 +82,14 @@ export class Fight {
     });
   }
 
-  /** `change` is given the setup as it is by then, since an earlier change may still be under way. */
+  /**
+   * `change` is given the setup as it is by then, since an earlier change may still be under way. The dice stay as they
+   * fell unless it gives a seed.
+   */
   restart(change?: (setup: Setup) => Partial<Setup>): Promise<boolean> {
     return this.#inTurn(async () => {
       const setup = { ...this.origin.value.setup, ...change?.(this.origin.value.setup) };
-      if (await this.#mayLeave("Restart the fight?")) await this.#begin(setup);
+      if (await this.#mayLeave("Restart the fight?")) await this.#begin(setup, change && this.table.value?.seed);
     });
   }
 
@@ -177,7 +180,7 @@ export class Fight {
     return isCarriedOut;
   }
 
-  async #begin(setup: Setup): Promise<void> {
+  async #begin(setup: Setup, spareSeed?: string): Promise<void> {
     const { engine } = this.bench;
     const { path: encounter, files, fingerprint } = this.#openEncounter();
     if (setup.autopilot.length) {
@@ -185,7 +188,7 @@ export class Fight {
       const { settings } = await engine.call("editor.describe", { encounter, files });
       setup = { ...setup, autopilot: setup.autopilot.filter((side) => settings?.sides.includes(side) ?? true) };
     }
-    const update = await engine.call("combat.start", { encounter, files, ...setup });
+    const update = await engine.call("combat.start", { encounter, files, ...setup, seed: setup.seed ?? spareSeed });
     await this.#adopt(update, { ...NO_ORIGIN, encounter, fingerprint, setup });
   }
 
@@ -201,7 +204,8 @@ export class Fight {
       this.origin.value = origin;
       this.isStuck.value = false;
       this.changed.value = null;
-      this.reply.value = { ...SILENCE, problems: warnings };
+      // A sheet's spare columns are a matter for its author, who is told in the editor.
+      this.reply.value = { ...SILENCE, problems: warnings.filter(({ code }) => code !== "unused-column") };
       this.#announce([], table);
     });
     this.#keep();
@@ -216,7 +220,7 @@ export class Fight {
   async #mayLeave(title: string): Promise<boolean> {
     const isSaved = this.origin.value.savedAt === this.table.value?.revision;
     if (!this.isStuck.value && (isSaved || !this.hasMoves.value)) return true;
-    const text = "The fight that you were playing has not been saved.";
+    const text = "The moves of this fight will be lost, unless you keep them in a file of their own.";
     const answer = await this.bench.confirm({ title, text, answers: ["Save it first", "Discard it"] });
     if (answer === "Save it first") await this.#write(this.path);
     return answer !== null;

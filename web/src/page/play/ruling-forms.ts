@@ -7,11 +7,21 @@ type Name = Menus["present"][number];
 /** A menu if it has `options`, and otherwise typed. */
 export interface Blank {
   label: string;
+  /** Its name in the form, if another blank could have the same label. */
+  id?: string;
   options?: Name[];
   /** A menu of which any number can be ticked. */
   isList?: boolean;
   isNumber?: boolean;
+  /** A whole number above zero. */
+  isCount?: boolean;
   isOptional?: boolean;
+  /** Follows the label, in place of "optional". */
+  mark?: string;
+  initial?: string;
+  placeholder?: string;
+  /** A line of explanation below it. */
+  help?: string;
   examples?: string[];
   /** How a command writes what was filled in, unless that is nothing. */
   written?: (text: string) => string;
@@ -21,7 +31,12 @@ export interface RulingForm {
   title: string;
   start: string;
   blanks: Blank[];
+  /** Why it cannot be given just now, where Undo may serve. */
+  obstacle?: string;
 }
+
+/** What is in each blank so far, which decides the blanks that follow. */
+export type Filled = Record<string, string | undefined>;
 
 const quoted = (text: string) => `"${text.replace(/["\\]/g, "\\$&")}"`;
 const option = (name: string, word = name): Name => ({ name, word });
@@ -33,33 +48,21 @@ const onOrOff = (isOn: boolean): Blank => ({
   options: (isOn ? ["off", "on"] : ["on", "off"]).map(plain),
 });
 
-export function combatantForms(menus: Menus, row: BoardRow): RulingForm[] {
+export function combatantForms(menus: Menus, row: BoardRow, filled: Filled): RulingForm[] {
   const who = wordFor([...menus.present, ...menus.out], row.name);
   const form = (title: string, verb: string, ...blanks: Blank[]) => ({ title, start: `gm ${verb} ${who}`, blanks });
   const amount = { label: "Amount", isNumber: true };
   const pool = { label: "Pool", options: orElse("the usual one", menus.pools) };
-  const duration = { label: "Duration", isOptional: true, examples: menus.durations };
   const everyone = menus.present;
   const others = everyone.filter(({ name }) => name !== row.name);
-  const statuses = Object.entries(menus.statuses).map(([name, values]) =>
-    option(values.length ? `${name} (${values.join(", ")})` : name, name),
-  );
-  const takesValues = Object.values(menus.statuses).some((values) => values.length);
   const fields = [...menus.pools, ...menus.stats];
   const set = form("Set a value", "set", { label: "Pool or stat", options: fields }, { label: "New value" });
 
-  if (!row.is_present)
-    return [form("Revive", "revive", pool, { label: "New value", isNumber: true, isOptional: true })];
+  if (!row.is_present) return [form("Revive", "revive", ...revivalBlanks(menus, row, filled))];
   return offered([
     ...(menus.pools.length ? [form("Damage", "damage", amount, pool), form("Heal", "heal", amount, pool)] : []),
-    form(
-      "Apply a status",
-      "apply",
-      { label: "Status", options: statuses },
-      ...(takesValues ? [{ label: "Value", isOptional: true }] : []),
-      duration,
-    ),
-    form("Add a note", "note", { label: "Note", written: quoted }, duration),
+    form("Apply a status", "apply", ...statusBlanks(menus, filled)),
+    form("Add a note", "note", { label: "Note", written: quoted }, ...durationBlanks(menus, "until removed", filled)),
     form("Remove a status or note", "remove", { label: "Status or note", options: menus.held[row.name] ?? [] }),
     set,
     form(
@@ -94,8 +97,18 @@ export function fightForms(menus: Menus): RulingForm[] {
   const rest = [
     side,
     ...(menus.groups.length ? [{ ...group, written: (text: string) => `group=${quoted(text)}` }] : []),
-    { label: "Values", isOptional: true, examples: [...menus.pools, ...menus.stats].map(({ word }) => `${word}=`) },
   ];
+  const values = (hasKind: boolean) =>
+    menus.starting
+      .toSorted((one, other) => Number(other.is_required) - Number(one.is_required))
+      .map(({ name, is_required, usual }) => ({
+        label: name,
+        id: `value-${name}`,
+        isOptional: hasKind || !is_required,
+        mark: is_required && !hasKind ? "required" : "",
+        placeholder: hasKind ? "as its kind" : usual || (is_required ? "" : "as the rules say"),
+        written: (text: string) => `${name}=${text}`,
+      }));
   const kind = { label: "Kind", options: menus.kinds, written: (word: string) => `from=${word}` };
   const pilots = [
     ...menus.sides,
@@ -103,8 +116,12 @@ export function fightForms(menus: Menus): RulingForm[] {
     option("turns with nothing left to choose", "end"),
   ];
   return offered([
-    { title: "Join from the bestiary", start: "gm join", blanks: [{ ...name, isOptional: true }, kind, ...rest] },
-    { title: "Bring in a newcomer", start: "gm join", blanks: [name, ...rest] },
+    {
+      title: "Join from the bestiary",
+      start: "gm join",
+      blanks: [{ ...name, isOptional: true }, kind, ...rest, ...values(true)],
+    },
+    { title: "Bring in a newcomer", start: "gm join", blanks: [name, ...rest, ...values(false)] },
     {
       title: "Set a shared value",
       start: "gm set",
@@ -116,15 +133,74 @@ export function fightForms(menus: Menus): RulingForm[] {
 }
 
 export function commandOf({ start, blanks }: RulingForm, filled: FormData): string {
-  const words = blanks.map(({ label, isList, written = (text) => text }) => {
-    const text = (filled.getAll(label) as string[]).join(", ").trim();
+  const words = blanks.map(({ label, id = label, isList, written = (text) => text }) => {
+    const text = (filled.getAll(id) as string[]).join(", ").trim();
     return text || isList ? written(text) : "";
   });
   return [start, ...words].filter(Boolean).join(" ");
 }
 
+function statusBlanks(menus: Menus, filled: Filled): Blank[] {
+  const menu = { label: "Status", options: menus.statuses.map(({ name }) => plain(name)) };
+  const status = menus.statuses.find(({ name }) => name === filled.Status) ?? menus.statuses[0];
+  if (!status) return [menu];
+  const idOf = (name: string) => `${status.name}-${name}`;
+  const values = status.values.map(({ name }, place) => ({
+    label: name,
+    id: idOf(name),
+    // Values go by their places, so none can be left out before one that is given.
+    isOptional: status.values.slice(place).every((it, later) => !it.is_required && !(later && filled[idOf(it.name)])),
+    written: (text: string) => (/^[^"[].*\s/.test(text) ? quoted(text) : text),
+  }));
+  return [menu, ...values, ...(status.is_effect ? [] : durationBlanks(menus, "as the rules say", filled))];
+}
+
+function durationBlanks({ units }: Menus, otherwise: string, filled: Filled): Blank[] {
+  const counted = units.flatMap((unit) =>
+    ["for", "for the next"].map((start) => ({
+      ...unit,
+      start,
+      name: `${start.replace("for the ", "")} … ${unit.many}`,
+    })),
+  );
+  const options = orElse(otherwise, [...counted.map(({ name }) => plain(name)), plain("until …")]);
+  const menu = { label: "Duration", options, written: () => "" };
+  if (filled.Duration === "until …") {
+    const examples = units.flatMap(({ one }) =>
+      one === "turn" ? ["my turn starts", "my turn ends"] : [`${one} ends`],
+    );
+    return [menu, { label: "Until", examples, written: (text) => `until ${text.replace(/^until\s+/i, "")}` }];
+  }
+  const chosen = counted.find(({ name }) => name === filled.Duration);
+  if (!chosen) return [menu];
+  const { start, one, many } = chosen;
+  return [
+    menu,
+    {
+      label: `How many ${many}`,
+      id: "Count",
+      isCount: true,
+      initial: "1",
+      help: `Any ${one} in progress ${start === "for" ? "counts as the first" : "is not counted"}.`,
+      written: (count) => `${start} ${Number(count)} ${Number(count) === 1 ? one : many}`,
+    },
+  ];
+}
+
+function revivalBlanks({ pools, stats, usual_pool, fallen }: Menus, row: BoardRow, filled: Filled): Blank[] {
+  // A pool is named only together with its value.
+  const written = (word: string) => (filled["New value"]?.trim() ? word : "");
+  return [
+    { label: "Pool or stat", options: [...pools, ...stats], initial: usual_pool ?? undefined, written },
+    { label: "New value", isNumber: true, isOptional: !fallen.includes(row.name) },
+  ].slice(pools.length + stats.length ? 0 : 2);
+}
+
 function cancelling(waiting: Name[]): RulingForm {
-  return { title: "Cancel a waiting action", start: "gm cancel", blanks: [{ label: "Action", options: waiting }] };
+  const form = { title: "Cancel an action", start: "gm cancel" };
+  if (waiting.length) return { ...form, blanks: [{ label: "Action", options: waiting }] };
+  const obstacle = "There is nothing to cancel. Once an action has begun to resolve, as at its roll, undo it instead.";
+  return { ...form, blanks: [], obstacle };
 }
 
 /** Typed, since it may be a new side. */

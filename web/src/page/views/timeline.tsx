@@ -77,7 +77,9 @@ export function Timeline({ page }: { page: Page }) {
         <>
           {!replay.value && (
             <div class="strip">
-              <p class="muted">Choose an event to see the rule behind it.</p>
+              <p class="muted">
+                Scripts and tactics play this fight, which is not the one in Play. Choose an event to see its rule.
+              </p>
               <button onClick={() => void attempt(newDice)}>New dice</button>
             </div>
           )}
