@@ -84,7 +84,7 @@ def _about_tactics(found: Improvement) -> Iterator[Finding]:
             text += (
                 f" Just {'adding' if key.is_added else 'dropping'} `{key.line}` gives {percent(key.win_rate.value)}."
             )
-        advice = " Judge the balance by the tactics that `--write` saves." if found.gain.value >= _WORTH_SAYING else ""
+        advice = " Judge the balance by the tactics that were found." if found.gain.value >= _WORTH_SAYING else ""
         yield Finding("better-tactics", text + advice)
 
 
@@ -149,7 +149,7 @@ def _about_best_play(data: PlaytestData) -> Iterator[Finding]:
         is_mostly_draws = odds.draws.value > odds.unfinished.value
         yield Finding("stalemate", f"{text} {'Add a rule that decides a draw.' if is_mostly_draws else advice}")
     elif odds.wins[leader].value >= _ONE_SIDED and len(odds.wins) > 1:
-        how = "`simulate` with `--adapt`, `--sweep` and `--target` finds by how much"
+        how = "a simulation in which the sides adapt shows whether that is enough"
         yield Finding("one-sided", f"{text} If it should be closer, weaken {leader}: {how}.")
     if best.settling == "circle":
         text = "The best tactics go round in a circle: each has a counter that beats it, so the sides must mix them."

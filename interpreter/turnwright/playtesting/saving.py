@@ -27,6 +27,10 @@ def check_destination(given: Encounter, path: Path) -> None:
         raise _unwritable(f"there is no folder `{path.parent}` to write in")
     if not _may_write(path):
         raise _unwritable(f"`{path}` exists, and a playtest did not write it", "choose another name")
+    _check_encounter(given)
+
+
+def _check_encounter(given: Encounter) -> None:
     if given.rules.checked.layer.path is None:
         raise _unwritable("these rules are in no file that could be extended", "add `found.text` to their own text")
     if crowd := next((each.crowd for each in given.file.combatants if each.crowd and not each.side), None):
@@ -40,15 +44,22 @@ def _unwritable(message: str, advice: str | None = None) -> TurnwrightError:
 
 def save_tactics(given: Encounter, found: FoundRules, path: Path) -> list[Path]:
     check_destination(given, path)
+    texts = tactics_files(given, found, path, _rules_path(given, path))
+    for each, text in reversed(texts.items()):
+        write_file(each, _MARK + text)
+    return [*texts]
+
+
+def tactics_files(given: Encounter, found: FoundRules, path: Path, rules_path: Path) -> dict[Path, str]:
+    """The text of the encounter, and then that of the rule file beside it, if it needs one."""
+    _check_encounter(given)
     adapted = playing_by(replace(given, file=unscripted(given.file)), found)
-    rules_name, written = _name_from(path.parent, given), [path]
+    rules_name, rules = _name_from(path.parent, given), {}
     if found.tactics:
-        written.append(rules_path := _rules_path(given, path))
-        write_file(rules_path, _MARK + house_rule_text(given.rules, rules_name, found.text))
+        rules[rules_path] = house_rule_text(given.rules, rules_name, found.text)
         rules_name = rules_path.name
     bestiaries = [_path_from(path.parent, each.path) for each in given.file.bestiary_files]
-    write_file(path, _MARK + written_encounter(adapted.file, adapted.rules.checked, rules_name, bestiaries))
-    return written
+    return {path: written_encounter(adapted.file, adapted.rules.checked, rules_name, bestiaries), **rules}
 
 
 def _name_from(folder: Path, given: Encounter) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from turnwright.playtesting.data import ActionWorth, BestPlay, ExploitReport, Improvement, PlaytestData, SideWorth
-from turnwright.playtesting.findings import described, failing_odds, summary
+from turnwright.playtesting.findings import described, failing_odds, findings, summary
 from turnwright.simulation.data import Change
 from turnwright.simulation.reports.formatting import interval, percent, points, whole_percent
 from turnwright.simulation.reports.parts import Bar, Column, ReportPart, ReportTable, Section, Verbatim
@@ -23,26 +23,37 @@ def playtest_sections(data: PlaytestData) -> list[Section]:
     sentences: list[ReportPart] = [part for each in summary(data) for part in (each, "")]
     sections = [
         Section(f"Playtest of {data.title}", sentences[:-1]),
-        *(Section(f"Exploit: {in_words(each.actions)}", [*_exploit(each)]) for each in data.exploits or ()),
+        *(_exploit(each) for each in data.exploits or ()),
         Section("Fights that fail", [Verbatim(odds.error or "")] if (odds := failing_odds(data)) else []),
         Section("Better tactics, against the given ones", [*_improvements(data.improvements)]),
         Section("When the sides counter one another", [*_best_play(data, data.best_play)] if data.best_play else []),
         Section("What each action is worth", [*_worth(data)]),
         Section("What timing is worth", [*_timing(data)]),
         Section("How this was measured", [*_method(data)]),
+        Section("To go on", [], [*_next_commands(data)]),
     ]
-    return [each for each in sections if each.parts or each is sections[0]]
+    return [each for each in sections if each.all_parts or each is sections[0]]
 
 
-def _exploit(exploit: ExploitReport) -> Iterator[ReportPart]:
+def _next_commands(data: PlaytestData) -> Iterator[ReportPart]:
+    if data.found.tactics:
+        yield "`--write` saves an encounter that plays by the latest tactics found."
+    if any(each.code == "one-sided" for each in findings(data)):
+        yield "`simulate` with `--adapt`, `--sweep` and `--target` finds the value that evens the odds."
+
+
+def _exploit(exploit: ExploitReport) -> Section:
+    how = "To see it, save this as `exploit.yaml`, and give that to `turnwright run`:"
+    return Section(
+        f"Exploit: {in_words(exploit.actions)}", [*_loop(exploit)], [how, Verbatim(exploit.encounter.rstrip())]
+    )
+
+
+def _loop(exploit: ExploitReport) -> Iterator[ReportPart]:
     if exploit.opening:
         yield from ("First:", Verbatim("\n".join(exploit.opening)))
     yield from ("Again and again:", Verbatim("\n".join(exploit.sequence)))
     yield from ("The rules behind it:", Verbatim("\n".join(f"{it.file}:{it.line}  {it.text}" for it in exploit.rules)))
-    yield from (
-        "To see it, save this as `exploit.yaml`, and give that to `turnwright run`:",
-        Verbatim(exploit.encounter.rstrip()),
-    )
 
 
 def _change_columns(heading: str, changes: list[Change]) -> list[Column]:
@@ -79,14 +90,14 @@ def _best_play(data: PlaytestData, best: BestPlay) -> Iterator[ReportPart]:
         else "the given tactics"
     )
     if best.settling == "unsettled":
-        yield "The sides were still finding counters when the search ended. More `--fights` may settle it."
+        yield "The sides were still finding counters when the search ended. More fights may settle it."
     else:
         yield f"No side found a counter to {which}."
     yield f"With {which}, {described(best.odds)}. A fight takes about {counted(round(best.odds.turns), 'turn')}."
     if is_mixed:
         yield "They go round in a circle: each has a counter that beats it, so a side does best to mix them."
     if not is_as_above:
-        yield from (*tactics_parts(best.tactics), "Anyone else plays as given. `--write` saves these tactics.")
+        yield from (*tactics_parts(best.tactics), "Anyone else plays as given.")
 
 
 def _worth(data: PlaytestData) -> Iterator[ReportPart]:

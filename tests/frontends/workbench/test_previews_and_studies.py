@@ -57,13 +57,31 @@ def test_a_long_fight_is_shortened_but_a_long_test_is_not(call):
     assert result["failures"] == []
 
 
+def test_a_round_that_never_ends_is_not_passed_off_as_a_long_fight(call):
+    rules = 'language 1\nruleset "Stuck"\neach round { turns main { turn normal when round > 0 } }'
+    found = timeline(call, rules, "rules: duel.rules\ncombatants: [{name: Ayla}, {name: Brom}]")
+    assert found["notes"][-1].startswith("`round` has stood at 1 for the last 150 turns.")
+
+
 def test_the_handout_and_the_reports_are_the_command_lines(call, cli, folder):
     write_duel(folder)
     assert call("preview.handout", path="duel.yaml")["text"] == cli("explain", "duel", "--format", "html").stdout
     for study in ("simulate", "playtest"):
         found = call(f"study.{study}", encounter="duel.yaml", fights=4, seed=2, jobs=1)
         printed = cli(study, "duel.yaml", "--fights", 4, "--seed", 2, "--jobs", 1, "--format", "html").stdout
-        assert found["html"] == printed
+        assert found["html"] == re.sub("<section><h2>To (see one again|go on)<.*</section>", "", printed, flags=re.S)
+        assert not re.search("`--|turnwright ", found["text"])
+
+
+def test_found_tactics_come_as_files_that_play_by_them(call, folder):
+    rules = RULES + "action smite(target in foes) { do { subtract 6 from target.hp } }\n"
+    files = {"lair/duel.rules": rules, "lair/duel.yaml": ENCOUNTER}
+    found = call("study.playtest", encounter="lair/duel.yaml", files=files, side="foes", fights=30, seed=1, jobs=1)
+    new = {each["path"]: each["text"] for each in found["files"]}
+    assert list(new) == ["lair/duel-playtested.yaml", "lair/duel-tactics.rules"]
+    report = call("study.simulate", encounter="lair/duel-playtested.yaml", files=files | new, fights=2, jobs=1)
+    assert "better_foes" in report["text"]
+    assert list(folder.iterdir()) == []
 
 
 def test_failed_fights_are_counted_and_can_be_replayed(call, folder):

@@ -134,7 +134,14 @@ def test_a_sweep_says_at_which_values_fights_were_stopped():
 
 def test_fights_that_all_fail_are_not_blamed_on_the_tactics():
     failing = shootout("when round starts { for each combatant { set aim to 1 / (aim - 5) rounded down } }")
-    assert compare(failing, {"bonus": 1}, 30, jobs=1).verdict[0].startswith("Of 30 fights, 30 failed")
+    assert compare(failing, {"bonus": 1}, 30, jobs=1).verdict[0].startswith("Every fight failed as given and with")
+
+
+def test_a_version_whose_fights_all_fail_is_not_compared():
+    failing = shootout("when round starts { for each combatant { set aim to 5 / (1 - bonus) rounded down } }")
+    assert compare(failing, {"bonus": 1}, 30, jobs=1).verdict == [
+        "Every fight failed with bonus=1, so there is nothing to compare. Mend the error first."
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
-"""The subject `study`: simulations and playtests, with the reports that the command line prints."""
+"""The subject `study`: simulations and playtests, with the command line's reports, less what to type."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import turnwright
@@ -11,12 +13,12 @@ from turnwright.events import written_seed
 from turnwright.frontends.protocol.progress import Progress
 from turnwright.frontends.protocol.rpc import Json
 from turnwright.frontends.protocol.subjects import Subject
-from turnwright.frontends.shell import command_line
 from turnwright.frontends.workbench.loading import encounter_at
 from turnwright.frontends.workbench.places import problems
 
 # The page starts sooner without the simulator, so that is loaded by the first study.
 if TYPE_CHECKING:
+    from turnwright.playtesting.results import Playtest
     from turnwright.simulation.results import Result, Summary
 
 
@@ -25,7 +27,7 @@ class Studies(Subject):
         loaded, callbacks = encounter_at(self._session, encounter), Progress(self._session.notify).callbacks
         summary = _even_if_stopped(lambda: turnwright.simulate(loaded, **params, **callbacks))
         assert isinstance(summary, turnwright.Summary)
-        return _reports(_with_command(summary, encounter)) | _outcome({"edited": summary})
+        return _reports(summary) | _outcome({"edited": summary})
 
     def compare(self, encounter: str, saved: dict[str, str | None], **params: Any) -> Json:
         edited, callbacks = encounter_at(self._session, encounter), Progress(self._session.notify).callbacks
@@ -33,7 +35,6 @@ class Studies(Subject):
             base = encounter_at(self._session, encounter)
         found = _even_if_stopped(lambda: turnwright.compare(base, edited, label="the edits", **params, **callbacks))
         assert isinstance(found, turnwright.Comparison)
-        found = replace(found, base=_with_command(found.base, encounter), other=_with_command(found.other, encounter))
         return _reports(found) | _outcome({"saved": found.base, "edited": found.other})
 
     def playtest(self, encounter: str, **params: Any) -> Json:
@@ -43,7 +44,7 @@ class Studies(Subject):
         return _reports(found) | {
             "seed": written_seed(found.seed),
             "interrupted": found.interrupted,
-            "tactics": found.found.text,
+            "files": _playing_by_found(found, Path(encounter)),
             "exploits": [{"message": each.message, "encounter": each.encounter} for each in found.exploits or ()],
         }
 
@@ -55,12 +56,23 @@ def _even_if_stopped(study: Callable[[], Result]) -> Result:
         return interruption.result
 
 
-def _with_command(summary: Summary, encounter: str) -> Summary:
-    return summary if summary.adapted else replace(summary, run_command=command_line("run", encounter))
+def _playing_by_found(playtest: Playtest, encounter: Path) -> list[Json]:
+    from turnwright.playtesting.saving import tactics_files
+
+    paths = [encounter.with_name(encounter.stem + ending) for ending in ("-playtested.yaml", "-tactics.rules")]
+    if playtest.found.tactics:
+        with suppress(turnwright.TurnwrightError):  # The report still stands if no file can say who plays by which.
+            texts = tactics_files(playtest.given, playtest.found, *paths)
+            return [{"path": path.as_posix(), "text": text} for path, text in texts.items()]
+    return []
 
 
 def _reports(result: Result) -> Json:
-    return {"html": result.report("html"), "text": result.report("text")}
+    from turnwright.simulation.reports.html import as_html
+    from turnwright.simulation.reports.text import as_text
+
+    sections = [replace(each, commands=()) for each in result.sections() if each.parts]
+    return {"html": as_html(sections), "text": as_text(sections)}
 
 
 def _outcome(summaries: dict[str, Summary]) -> Json:

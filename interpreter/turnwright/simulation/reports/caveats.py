@@ -7,6 +7,7 @@ from turnwright.simulation.reports.labels import Labelled, label_phrase
 from turnwright.simulation.tactics import is_tactics_name
 from turnwright_dsl.spelling import counted, in_words, listing
 
+ADAPT = "let the sides adapt to each version first"
 _MOST_EXPLAINED = 3
 # For each field of a summary: what happened to those fights, and how they are counted.
 _UNFINISHED = {
@@ -45,9 +46,7 @@ def about_tactics(summaries: Labelled) -> str:
         return _about_adapting(summaries)
     text = {_tactics_phrase(summary.tactics): label for label, summary in reversed(summaries)}
     plays = [f"{how} ({label_phrase(label)})" for how, label in reversed(text.items())] if len(text) > 1 else text
-    remedy = (
-        "`--adapt` lets every side adapt to each version first" if len(summaries) > 1 else "`playtest` looks for it"
-    )
+    remedy = ADAPT if len(summaries) > 1 else "a playtest looks for it"
     return f"This holds for {', against '.join(plays)}. Other play may give another answer: {remedy}."
 
 

@@ -14,7 +14,7 @@ def as_html(sections: list[Section]) -> str:
     for number, section in enumerate(sections):
         holder = add(main, "section" if number else "header")
         add(holder, "h2" if number else "h1", section.heading)
-        for part in filter(None, section.parts):
+        for part in filter(None, section.all_parts):
             _add_part(holder, part)
     return whole_page(sections[0].heading, files(__package__).joinpath("page.css").read_text("utf-8"), main)
 

@@ -62,5 +62,12 @@ ReportPart = str | ReportTable | Histogram | LineChart | Verbatim
 
 @dataclass(frozen=True)
 class Section:
+    """`commands` follow the parts, and say what to type. The workbench leaves them out, since it has buttons."""
+
     heading: str
     parts: list[ReportPart]
+    commands: Sequence[ReportPart] = ()
+
+    @property
+    def all_parts(self) -> list[ReportPart]:
+        return [*self.parts, *self.commands]

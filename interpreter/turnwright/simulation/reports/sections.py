@@ -50,10 +50,10 @@ def report_sections(result: ResultData) -> list[Section]:
     summaries = labelled(result)
     first = summaries[0][1]
     if isinstance(result, ComparisonData):
-        body = [Section("Verdict", [*verdict(result)]), Section("Difference", [_difference(result), _SIMULTANEOUS])]
+        body = [_verdict(result), Section("Difference", [_difference(result), _SIMULTANEOUS])]
         body += [_lengths(summaries), _compared_combatants(result)]
     elif isinstance(result, SweepData):
-        body = [Section("Verdict", [*verdict(result)]), _sweep_outcomes(result)]
+        body = [_verdict(result), _sweep_outcomes(result)]
     else:
         body = [
             Section(
@@ -64,7 +64,12 @@ def report_sections(result: ResultData) -> list[Section]:
         ]
     sections = [_title(first, len(summaries)), *body, _unfinished(summaries)]
     sections.append(_adaptations(summaries) if first.adapted else _replays(result, summaries))
-    return [each for each in sections if each.parts]
+    return [each for each in sections if each.all_parts]
+
+
+def _verdict(result: ComparisonData | SweepData) -> Section:
+    sentences = verdict(result)
+    return Section("Verdict", [*sentences], ["`--adapt` does that."] if caveats.ADAPT in sentences[-1] else [])
 
 
 def _title(summary: SummaryData, encounters: int) -> Section:
@@ -307,4 +312,4 @@ def _replays(result: ResultData, summaries: Labelled) -> Section:
             which += " written into the encounter"
         command = summary.run_command or "turnwright run ENCOUNTER"
         parts += [f"{_REPLAY_TITLES[kind]}{which}:", Verbatim(f"{command} --seed {summary.replays[kind].seed}")]
-    return Section("To see one again", parts)
+    return Section("To see one again", [], parts)

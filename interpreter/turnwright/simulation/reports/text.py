@@ -29,7 +29,7 @@ def draw(sections: list[Section], console: Console) -> None:
     for number, section in enumerate(sections):
         console.print(Text("\n" * (number > 0) + printable(section.heading), style="bold"))
         after_table = False
-        for part in section.parts:
+        for part in section.all_parts:
             for each in _renderables(part, console.options.ascii_only):
                 if after_table and part != "":
                     console.print()

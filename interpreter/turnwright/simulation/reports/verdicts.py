@@ -17,7 +17,7 @@ from turnwright.simulation.reports.formatting import (
     signed,
     size,
 )
-from turnwright.simulation.reports.labels import labelled
+from turnwright.simulation.reports.labels import label_phrase, labelled
 from turnwright.simulation.variants import value_text
 from turnwright_dsl.spelling import counted, in_words
 
@@ -40,6 +40,8 @@ _RATE = _Scale(percent, points, "percentage points")
 
 def verdict(result: ComparisonData | SweepData) -> list[str]:
     if isinstance(result, ComparisonData):
+        if failure := _total_failure(result):
+            return [failure]
         cause = f"With {result.label}"
         findings: Iterable[str] = _comparison_findings(result, cause)
     else:
@@ -58,6 +60,13 @@ def verdict(result: ComparisonData | SweepData) -> list[str]:
     first = [*unused, *unfinished] if has_played else [*unfinished, *unused]
     aim = [_target_sentence(result.what, result.target)] if isinstance(result, SweepData) and result.target else []
     return [*aim, *first, *findings, caveats.about_tactics(summaries)]
+
+
+def _total_failure(comparison: ComparisonData) -> str | None:
+    broken = [label_phrase(label) for label, each in labelled(comparison) if 0 < each.failed == each.fights]
+    if not broken:
+        return None
+    return f"Every fight failed {in_words(broken)}, so there is nothing to compare. Mend the error first."
 
 
 def _target_sentence(what: str, target: Target) -> str:

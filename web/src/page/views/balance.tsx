@@ -16,6 +16,9 @@ const REPLAYS: Record<string, string> = {
   failed: "A fight that failed",
 };
 
+// As the report calls them.
+const VERSIONS = { saved: "as given", edited: "with the edits" };
+
 /** `saved` is there if the saved files were played too. */
 type Outcome = Simulated & { saved?: Files };
 
@@ -28,8 +31,8 @@ export function Balance({ page }: { page: Page }) {
   }
 
   async function run({ path, files }: OpenEncounter, fields: FormData, options: CallOptions): Promise<Outcome> {
-    const params = { encounter: path, files, fights: fightsIn(fields) };
-    if (!hasSavedVersion() || fields.has("alone")) return engine.call("study.simulate", params, options);
+    const params = { encounter: path, files, fights: fightsIn(fields), adapt: fields.has("adapt") };
+    if (!hasSavedVersion() || !fields.has("compare")) return engine.call("study.simulate", params, options);
     const saved = workspace.savedFiles.peek();
     return { ...(await engine.call("study.compare", { ...params, saved }, options)), saved };
   }
@@ -43,11 +46,12 @@ export function Balance({ page }: { page: Page }) {
             <Problems problems={replays.flatMap((each) => each.problems)} opened={opened} />
           </div>
         )}
+        {saved && <p class="muted">“As given” is the saved files, without your edits.</p>}
         <Report title="The simulation's report" html={html} />
         <div class="row">
           {replays.length > 0 && <span class="muted">Watch</span>}
           {replays.map(({ version, kind, seed }) => {
-            const title = (REPLAYS[kind] ?? kind) + (saved ? ` (${version})` : "");
+            const title = (REPLAYS[kind] ?? kind) + (saved ? ` (${VERSIONS[version]})` : "");
             const fight = { title, encounter: path, files: version === "saved" && saved ? saved : files, seed };
             return (
               <button key={title} onClick={() => watch(fight)}>
@@ -64,12 +68,16 @@ export function Balance({ page }: { page: Page }) {
     "Play the encounter many times, to see who wins and how long it takes. " +
     "If you have edits, they are compared with the saved files, on the same dice.";
   return (
-    <Study page={page} verb="Simulate" about={about} run={run} show={show}>
+    <Study page={page} verb="Simulate" noun="balance" about={about} run={run} show={show}>
       <FightsField usual={1000} />
+      <label>
+        <input name="adapt" type="checkbox" />
+        Let the sides adapt (slow)
+      </label>
       {hasSavedVersion() && (
         <label>
-          <input name="alone" type="checkbox" />
-          Leave out the saved files
+          <input name="compare" type="checkbox" defaultChecked />
+          Compare with the saved files
         </label>
       )}
     </Study>

@@ -4,6 +4,8 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { CallOptions, CallProgress } from "../../protocol/index.js";
 import type { OpenEncounter } from "../bench.js";
+import { stemOf } from "../files/names.js";
+import { download } from "../files/text.js";
 import type { Page } from "../page.js";
 import { Failure } from "../shell/problems.js";
 import { Hindrance } from "./parts.js";
@@ -12,6 +14,8 @@ interface StudyProps<Outcome> {
   page: Page;
   /** The button's label. */
   verb: string;
+  /** For the name of the report's file. */
+  noun: string;
   about: string;
   /** The fields, whose values `run` is given by their names. */
   children: ComponentChildren;
@@ -19,8 +23,8 @@ interface StudyProps<Outcome> {
   show: (outcome: Outcome, encounter: OpenEncounter) => ComponentChildren;
 }
 
-export function Study<Outcome extends { interrupted: boolean }>(props: StudyProps<Outcome>) {
-  const { page, verb, about, children, run, show } = props;
+export function Study<Outcome extends { interrupted: boolean; html: string }>(props: StudyProps<Outcome>) {
+  const { page, verb, noun, about, children, run, show } = props;
   const [running, setRunning] = useState<AbortController | null>(null);
   const [progress, setProgress] = useState<CallProgress | null>(null);
   const [ended, setEnded] = useState<{ of: OpenEncounter; outcome?: Outcome; error?: unknown } | null>(null);
@@ -58,6 +62,11 @@ export function Study<Outcome extends { interrupted: boolean }>(props: StudyProp
         <button class={running ? "" : "primary"} formNoValidate={!!running} disabled={!running && !encounter?.sound}>
           {running ? "Stop" : verb}
         </button>
+        {ended?.outcome && (
+          <button type="button" onClick={() => download(`${stemOf(ended.of.path)}-${noun}.html`, ended.outcome!.html)}>
+            Download the report
+          </button>
+        )}
       </form>
       {running ? (
         <label class="strip note">
@@ -68,7 +77,8 @@ export function Study<Outcome extends { interrupted: boolean }>(props: StudyProp
         <p role="status" class="muted">
           {!ended && about}
           {ended && !ended.error && !ended.outcome && "It was stopped before there was anything to report."}
-          {ended?.outcome?.interrupted && "It was stopped, so this covers only what was done by then."}
+          {ended?.outcome?.interrupted && "It was stopped, so this covers only what was done by then. "}
+          {ended?.outcome && "The report is not kept when this page is closed or reloaded."}
         </p>
       )}
       {!running && <Failure error={ended?.error} />}
