@@ -22,7 +22,7 @@ def test_a_newcomer_edits_rules_and_studies_them(visitor):
     page = visitor.open()
     if visitor.way == "server":
         button(page, "Copy atb").click()
-    the_first_edit_works(page)
+    the_first_edit_works(page, visitor.way)
     mistakes_are_listed_clear_of_their_line(page)
     the_editor_assists(page)
     a_link_follows_its_line(page)
@@ -51,9 +51,10 @@ def selection(page):
     )
 
 
-def the_first_edit_works(page):
+def the_first_edit_works(page, way):
+    """The gallery's sample has a script. The site's has none, and can be won."""
     replace(page, "formula base = 2", "formula base = 3")
-    expect(view(page, "Timeline")).to_contain_text("the fight goes on by tactics")
+    expect(view(page, "Timeline")).to_contain_text("the fight goes on by tactics" if way == "server" else "Winner")
     expect(page.locator(".picture")).to_contain_text("Round 2")
     expect(mistakes(page)).to_contain_text("No mistakes")
 
@@ -82,6 +83,9 @@ def the_editor_assists(page):
     page.keyboard.press("F12")
     expect(page.locator(".cm-activeLine")).to_have_text("stat order_bonus starts 0")
     expect(page.locator(".cm-activeLine .colour-keyword").first).to_have_text("stat")
+    replace(page, "kind instant", "kind instant {")
+    page.keyboard.type("\n#\n}")
+    replace(page, "kind instant {\n  #\n}", "kind instant")
     button(page, "Tidy the layout").click()
     replace(page, "formula base = order_bonus\n", "formula base = 2\n")
     expect(view(page, "Timeline")).not_to_contain_text(re.compile("by tactics|have errors"))
@@ -90,9 +94,9 @@ def the_editor_assists(page):
 def a_link_follows_its_line(page):
     replace(page, "language 1\n", "language 1\n\n\nslip\n")
     expect(page.locator(".picture.old")).to_be_visible()
-    page.locator(".picture [data-event].action").first.click()
+    page.locator(".picture [data-event].action", has_text="attack").first.click()
     expect(notices(page)).to_contain_text("That rule has moved from line")
-    expect(page.locator(".cm-activeLine")).to_contain_text("action move")
+    expect(page.locator(".cm-activeLine")).to_contain_text("action attack")
 
 
 def the_page_agrees_with_the_command_line(page):
@@ -128,7 +132,7 @@ def balance_hides_nothing(page, way):
     balance.get_by_label("Fights").fill("20")
     button(page, "Simulate").click()
     expect(balance.frame_locator("iframe").locator("body")).to_contain_text("20 fights each way")
-    button(page, "The longest fight (saved)").click()
+    button(page, "The longest fight (as given)").click()
     expect(view(page, "Timeline")).to_contain_text("Your files are unchanged")
     expect(page.locator(".picture")).to_contain_text("Winner")
     assert editor_text(page) == before
@@ -143,7 +147,7 @@ def balance_hides_nothing(page, way):
     replace(page, "combatants:\n", "combatants:\n" + crowd)
     replace(page, "speed: 5}", "speed: 5}, script: [[hit Rat 1, hit Rat 1]]")
     expect(balance).to_contain_text("The files have changed since")
-    balance.get_by_label("Leave out the saved files").check()
+    balance.get_by_label("Compare with the saved files").uncheck()
     button(page, "Simulate").click()
     expect(balance).to_contain_text("20 of the fights failed")
     expect(balance.frame_locator("iframe").locator("body")).to_contain_text("Rat 30")

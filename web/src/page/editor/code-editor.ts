@@ -1,7 +1,7 @@
 // CodeMirror, kept in step with the file that is shown.
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching } from "@codemirror/language";
+import { bracketMatching, indentOnInput, indentService, type IndentContext } from "@codemirror/language";
 import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type ChangeSpec } from "@codemirror/state";
@@ -94,9 +94,10 @@ function newState(page: Page, file: FileName, doc: string): EditorState {
     colours(kind),
     kind === "sheet" ? [] : EditorView.lineWrapping,
     path && kind === "rules" ? assistance(page, path) : [],
+    kind === "rules" ? [indentService.of(indentByBraces), indentOnInput()] : [],
     keymap.of([{ key: "F8", run: nextDiagnostic }, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
     EditorState.readOnly.of(!path),
-    EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
+    EditorState.languageData.of(() => [{ commentTokens: { line: "#" }, indentOnInput: /^\s*\}$/ }]),
     EditorView.contentAttributes.of({ "aria-label": `Text of ${nameOf(file)}` }),
     EditorView.scrollMargins.of(() => ({ bottom: 24 })),
     EditorView.updateListener.of(({ docChanged, state }) => {
@@ -105,6 +106,13 @@ function newState(page: Page, file: FileName, doc: string): EditorState {
     }),
   ];
   return EditorState.create({ doc, extensions });
+}
+
+/** As the last line with any text, but further in after a `{`, and further out before a `}`. */
+function indentByBraces(context: IndentContext, position: number): number {
+  const above = context.state.sliceDoc(0, position).trimEnd().split("\n").at(-1)!;
+  const steps = Number(/^[^#]*\{\s*(#.*)?$/.test(above)) - Number(/^\s*\}/.test(context.textAfterPos(position)));
+  return Math.max(0, context.countColumn(above, above.search(/\S|$/)) + steps * context.unit);
 }
 
 /** One change that leaves the common start and end alone, so that the cursor stays where it was. */

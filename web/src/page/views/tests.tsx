@@ -9,28 +9,32 @@ import { Prose } from "../shell/prose.js";
 import { Hindrance, rulesInUse } from "./parts.js";
 
 // Out of sight they only feed the tab's count, and must not hold up typing or play.
-const UNSEEN_DELAY = 3000;
+const UNSEEN_DELAY = 1500;
 
 export type TestResults = ReturnType<typeof followTests>;
 
 export function followTests(page: Page) {
-  const [shown, editing] = [isShown("Tests"), isShown("Edit")];
+  const [shown, editing, playing] = [isShown("Tests"), isShown("Edit"), isShown("Play")];
   const run = (params: NonNullable<ReturnType<typeof rulesInUse>>) => page.engine.call("preview.tests", params);
   const seen = follow(() => (shown.value ? rulesInUse(page) : null), run);
   const unseen = follow(
-    () => (!shown.value && editing.value && !page.checks.busy.value ? rulesInUse(page) : null),
+    () => (!shown.value && (editing.value || !playing.value) && !page.checks.busy.value ? rulesInUse(page) : null),
     run,
     UNSEEN_DELAY,
   );
   return computed(() => {
-    const isCurrent = seen.value.last?.question.files === rulesInUse(page)?.files;
-    return shown.value || isCurrent ? seen.value : unseen.value;
+    const rules = rulesInUse(page);
+    const asked = seen.value.last?.question;
+    const isCurrent = asked?.files === rules?.files && asked?.path === rules?.path;
+    const answer = shown.value || isCurrent ? seen.value : unseen.value;
+    // A count stands while an edit is tested, but not for other rules, nor for rules that cannot be tested.
+    return answer.last?.question.path === rules?.path && !answer.error ? answer : { ...answer, last: undefined };
   });
 }
 
 export function Tests({ page, results }: { page: Page; results: TestResults }) {
   const { last, error, busy } = results.value;
-  const tests = rulesInUse(page) && !error ? last?.value.tests : undefined;
+  const tests = last?.value.tests;
   const failed = tests?.filter((each) => !each.passed) ?? [];
   return (
     <div class="view" aria-busy={busy}>
