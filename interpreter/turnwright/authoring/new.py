@@ -20,6 +20,7 @@ from turnwright_dsl.source import Source
 from turnwright_dsl.spelling import as_rule_text, listing, printable
 
 _TURNS_SHOWN = 12
+_ABOUT_STOPPING = "# This cuts each fight short. Take it out once your rules can `finish` one, or nobody will win."
 
 _RULES = """\
 language 1
@@ -83,6 +84,7 @@ def starter(name: str, base: Rules, parent: str) -> tuple[str, str]:
     else:
         stop = {"turns": _TURNS_SHOWN} if has_turns(base.checked) else None
         encounter = encounter_yaml({"rules": rules_file, "stop_after": stop}, combatants)
+        encounter = encounter.replace("\nstop_after:", f"\n{_ABOUT_STOPPING}\nstop_after:", 1)
     return format_rules(rules), _ENCOUNTER.format(name=printable(name)) + encounter
 
 

@@ -28,7 +28,7 @@ export interface Question<Answer extends string> {
 }
 
 export interface Notice {
-  /** An error stays until it is dismissed. */
+  /** An error stays longer. */
   error?: boolean;
   /** Such as Undo. */
   action?: { label: string; run(): void };

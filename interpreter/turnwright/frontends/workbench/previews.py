@@ -40,6 +40,7 @@ class Previews(Subject):
             notes.append(f"The encounter has no `seed`, so each run has new dice. These are from the seed {chosen}.")
         if len(drawn) < len(played.events):
             notes.append("Only the start of this long fight is drawn. `turnwright run` plays all of it.")
+            notes += _standstill(drawn)
         return {
             "svg": turnwright.render(drawn, "svg", width=width) if drawn else "",
             "seed": written_seed(chosen),
@@ -73,6 +74,18 @@ def _bounded(encounter: Encounter) -> Encounter:
 def _drawn(whole: list[Event]) -> list[Event]:
     turns = [number for number, event in enumerate(whole) if isinstance(event, events.Turn)]
     return whole[: min([_MOST_EVENTS, *turns[_MOST_TURNS:]])]
+
+
+def _standstill(drawn: list[Event]) -> list[str]:
+    """A note, if the fight is long because its outermost clock has stopped."""
+    turns = [each for each in drawn if isinstance(each, events.Turn)][-_MOST_TURNS // 2 :]
+    readings = {next(iter(each.clock.items()), None) for each in turns}
+    if len(readings) != 1 or not (reading := readings.pop()) or len(turns) < 10 * len({it.actor for it in turns}):
+        return []
+    return [
+        f"`{reading[0]}` has stood at {reading[1]} for the last {len(turns)} turns. If it should move on, "
+        "make every turn use something up, or give the `turn` line `once`."
+    ]
 
 
 def _cited(encounter: Encounter, drawn: list[Event]) -> Json:

@@ -2,12 +2,11 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
+import { LARGEST_SAVE } from "../bench.js";
 import type { Fight } from "./fight.js";
 import { Sheet } from "./sheet.js";
 import { sidesOf } from "./table.js";
 import type { Board } from "./table.js";
-
-const LARGEST_SAVE_MB = 20;
 
 interface Props {
   fight: Fight;
@@ -97,8 +96,8 @@ function Saves({ fight, closing }: { fight: Fight; closing: (done: Promise<boole
     const file = picker.current?.files?.[0];
     if (!file) return;
     const read = async () => {
-      if (file.size <= LARGEST_SAVE_MB * 1e6) return file.text();
-      throw new Error(`\`${file.name}\` is over ${LARGEST_SAVE_MB} MB, which is too large for a save`);
+      if (file.size <= LARGEST_SAVE) return file.text();
+      throw new Error(`\`${file.name}\` is over ${LARGEST_SAVE / 1e6} MB, which is too large for a save`);
     };
     // Otherwise the same file could not be chosen twice.
     closing(fight.open(file.name, read, null).finally(() => picker.current && (picker.current.value = "")));

@@ -233,7 +233,9 @@ export class Fight {
     const path = await (isOwn ? saves.write(wanted, text) : saves.create(wanted, text));
     this.origin.value = { ...this.origin.value, path, savedAt: this.table.value?.revision ?? null };
     this.#keep();
-    this.bench.notify(path === wanted ? `Saved ${path}` : `Saved as ${path}, since ${wanted} holds another fight`);
+    const stem = (name: string) => name.replace(/(\.save)?(\.json)?$/i, "");
+    const isAsWanted = stem(path) === stem(wanted);
+    this.bench.notify(isAsWanted ? `Saved ${path}` : `Saved as ${path}, since ${wanted} holds another fight`);
   }
 
   /** The save as one JSON document, if the engine has the fight. */

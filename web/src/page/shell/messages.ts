@@ -13,7 +13,7 @@ interface OpenQuestion extends Question<string> {
 }
 
 const MOST_NOTICES = 3;
-const [READING_MILLISECONDS, UNDO_MILLISECONDS] = [7000, 30_000];
+const [READING_MILLISECONDS, WEIGHING_MILLISECONDS] = [7000, 30_000];
 
 export const notices = signal<ShownNotice[]>([]);
 /** The first is on the screen. */
@@ -25,7 +25,7 @@ export function notify(text: string, notice: Notice = {}): void {
   const all = [...notices.peek().filter((each) => each.action || each.text !== text), shown];
   const latest = all.filter((each) => !each.action).slice(-MOST_NOTICES);
   notices.value = all.filter((each) => each.action || latest.includes(each));
-  if (!notice.error) setTimeout(() => dismiss(shown), notice.action ? UNDO_MILLISECONDS : READING_MILLISECONDS);
+  setTimeout(() => dismiss(shown), notice.action || notice.error ? WEIGHING_MILLISECONDS : READING_MILLISECONDS);
 }
 
 export function dismiss(notice: ShownNotice): void {
