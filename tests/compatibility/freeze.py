@@ -1,10 +1,11 @@
 """Records the present release's samples, in a folder named after it: python tests/compatibility/freeze.py
 
-Put any new rule files and encounters in that folder's `rules/` first, and read what is written before committing it.
-An earlier release's folder is never written again.
+Put new rule files and encounters in that folder's `rules/` first, and name them in `awkward_moments`. Then read
+what is written before committing it. An earlier release's folder is never written again.
 """
 
 import json
+import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -47,21 +48,40 @@ def awkward_moments():
     rulings = "gm join Zoë side=foes initiative=9", "gm apply Zoë slow for 2 rounds", "gm apply Ogre quick", "end"
     yield "a-latecomer-a-given-turn-and-a-redo", after(until("atb", bool), *rulings, "undo")
     yield "over", until("alternating-sides", lambda it: it.prompt is None)
+    yield "a-spell-on-the-stack", until("spell-stack", lambda it: len(it.state.waiting) > 1)
+    yield "a-ritual-half-paid", until("rules/rituals.yaml", lambda it: it.state.waiting)
+    yield "rulings-and-a-change-of-rules", an_evening()
+
+
+def an_evening():
+    combat = until("rules/ambush.yaml", bool, autopilot=["monsters"])
+    rulings = "gm note Old Tom on fire for 2 rounds", "gm move Brom before Ayla", "gm targets Ayla [Old Tom]"
+    after(combat, *rulings, "gm join Snik from=Goblin side=monsters secret=hp", "gm side Snik party", "gm give Brom")
+    house = 'language 1\nruleset "Lucky" extends ambush\nstat luck starts d6'
+    combat.change_rules(turnwright.parse_rules(house, folder="rules"))
+    return after(combat, "gm damage Old Tom 3", "gm heal Old Tom 1", "undo")
 
 
 def exchange():
-    people = [{"name": "Ayla", "stats": {"initiative": 6}}, {"name": "Brom", "stats": {"initiative": 3}}]
+    people = [
+        {"name": "Ayla", "stats": {"initiative": 6}},
+        {"name": "Brom", "stats": {"initiative": 3}, "secret": ["initiative"]},
+    ]
     calls = [
         ("rules.load", {"rules": "atb", "options": {"halves": "up"}}),
         ("combat.start", {"encounter": {"rules": "atb", "combatants": people}, "seed": 7}),
         ("combat.do", {"combat": 2, "command": "attack Brom", "revision": 0}),
         ("combat.do", {"combat": 2, "command": "attack Brom", "revision": 0}),
+        ("combat.do", {"combat": 2, "command": "pass", "by": "Ayla"}),
+        ("combat.view", {"combat": 2, "viewer": "Ayla"}),
         ("combat.auto", {"combat": 2}),
         ("combat.do", {"combat": 2, "command": "technique 9"}),
         ("combat.forecast", {"combat": 2, "turns": 3, "command": "cast 2"}),
         ("combat.why", {"combat": 2}),
         ("combat.undo", {"combat": 2}),
         ("combat.redo", {"combat": 2}),
+        ("combat.change_rules", {"combat": 2, "rules": "atb", "options": {"halves": "up"}}),
+        ("combat.order", {"combat": 2}),
         ("combat.state", {"combat": 2}),
         ("combat.close", {"combat": 2}),
         ("combat.state", {"combat": 2}),
@@ -81,6 +101,7 @@ def write_lines(path, values):
 def main():
     saves = FOLDER / "saves"
     saves.mkdir(parents=True)
+    os.chdir(FOLDER)  # A save names its rule files as they were given.
     for path in FOLDER.glob("rules/*.yaml"):
         write_lines(path.with_suffix(".jsonl"), promised(as_json(turnwright.load_encounter(path).run())))
     for name, combat in awkward_moments():
