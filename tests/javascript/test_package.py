@@ -14,6 +14,8 @@ def test_the_manuals_programs_run_with_no_python(project):
     assert len(fight.splitlines()) <= 10
     # One engine serves both, since each start takes seconds.
     stranger = 'console.log(await engine.call("combat.undo", { combat, by: undefined }).catch((it) => it.message));\n'
+    stranger += """const text = `language 1\\nruleset "Deep"\\nformula f = ${"- ".repeat(20000)}1`;
+        console.log((await engine.call("rules.check", { rules: { text } })).diagnostics[0].message);"""
     (project / "manual.mjs").write_text(fight.replace("engine.close();", f"{stranger}{simulation}engine.close();"))
     printed = subprocess.check_output([program("node"), "manual.mjs"], cwd=project, env={}, text=True, timeout=120)
     combat = turnwright.load_encounter("atb-skirmish").start(7)
@@ -22,6 +24,7 @@ def test_the_manuals_programs_run_with_no_python(project):
     *earlier, progress, wins = printed.splitlines()
     assert f"Winner: {combat.state.winner}" in earlier and progress == "50 of 50"
     assert "only the referee may undo" in earlier
+    assert "this is nested too deeply: the limit `nesting` is 60" in earlier
     summary = turnwright.simulate(turnwright.load_encounter("atb-skirmish"), fights=50, seed=1, jobs=1)
     assert json.loads(wins) == summary.to_json()["wins"]
 
