@@ -146,6 +146,13 @@ def test_a_note_is_replaced_or_removed_by_its_text():
     assert who(combat, "Ben").statuses == ("on fire",)
 
 
+def test_a_copy_is_removed_by_its_whole_value_before_an_older_one_that_starts_alike():
+    rules = rules_of(ROUNDS + "status watching(foe in combatants) { stacking stack }")
+    combat = Combat(rules, [{"name": name} for name in ("Ann", "Imp", "Imp 2")], 1)
+    combat = play(combat, "gm apply Ann watching Imp 2", "gm apply Ann watching Imp", "gm remove Ann watching Imp")
+    assert [str(each) for each in who(combat, "Ann").held] == ["watching Imp 2"]
+
+
 def test_an_unknown_status_points_to_a_note():
     assert "`gm note Ben prone for 1 turn`" in refusal(trio().do, "gm apply Ben prone for 1 turn").help
 

@@ -261,5 +261,5 @@ def test_what_the_first_release_kept_in_the_browser_is_recovered(visitor):
     page.reload()
     expect(notices(page)).to_contain_text("recovered")
     recovered = {each.name: each.read_text("utf-8") for each in (visitor.folder / "recovered").iterdir()}
-    assert recovered == {"duel.rules": RULES + "# more", "fight.save.json": fight}
+    assert recovered == {"duel.rules": RULES + "# more", "duel.yaml": ENCOUNTER, "fight.save.json": fight}
     assert (visitor.folder / "duel.rules").read_text("utf-8") == RULES

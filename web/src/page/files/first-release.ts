@@ -1,4 +1,4 @@
-// Release 0.1.0's workbench kept unsaved edits and its fight in `localStorage`, under the folder's path.
+// Release 0.1.0's workbench kept unsaved edits and its fight for the tab and for the browser, under the folder's path.
 
 import type { Page } from "../page.js";
 import { notify } from "../shell/messages.js";
@@ -12,24 +12,34 @@ interface Kept {
 
 /** Writes them as new files, so that they replace nothing. */
 export async function recoverWork({ engine, workspace }: Page): Promise<void> {
-  for (const key of storedKeys().filter((each) => each.startsWith(PREFIX))) {
+  const stores = storages();
+  for (const key of new Set(stores.flatMap((each) => Object.keys(each)).filter((each) => each.startsWith(PREFIX)))) {
     const { id } = await engine.call("folder.list", {});
     if (!(await sha256(key.slice(PREFIX.length))).startsWith(id)) continue;
-    const { desk, fight } = JSON.parse(localStorage.getItem(key)!) as Kept;
-    const edited = Object.entries(desk?.drafts ?? {}).filter(([, each]) => each.new || each.text !== each.original);
-    const files = edited.map(([name, { text }]) => [name, text] as const);
-    if (fight && (JSON.parse(fight) as { revision: number }).revision) files.push(["fight.save.json", fight]);
-    // With one more folder than this, a file would not be listed.
-    const shallow = (name: string) => name.replace(/\/(?=.*\/)/g, "-");
-    for (const [name, text] of files) await workspace.createNumbered(`recovered/${shallow(name)}`, text);
-    localStorage.removeItem(key);
-    if (files.length) notify("What the earlier workbench held unsaved is now in the folder `recovered`.");
+    const kept = [...new Set(stores.flatMap((each) => each.getItem(key) ?? []))];
+    for (const [place, files] of kept.map(filesIn).entries()) {
+      const folder = place ? `recovered-${place + 1}` : "recovered";
+      // With one more folder than this, a file would not be listed.
+      const shallow = (name: string) => name.replace(/\/(?=.*\/)/g, "-");
+      for (const [name, text] of files) await workspace.createNumbered(`${folder}/${shallow(name)}`, text);
+      if (files.length) notify(`What the earlier workbench held unsaved is now in the folder \`${folder}\`.`);
+    }
+    for (const each of stores) each.removeItem(key);
   }
 }
 
-function storedKeys(): string[] {
+function filesIn(kept: string): (readonly [string, string])[] {
+  const { desk, fight } = JSON.parse(kept) as Kept;
+  const drafts = Object.entries(desk?.drafts ?? {});
+  // The unedited files go too, or an edited encounter would not find its rules.
+  const isEdited = drafts.some(([, each]) => each.new || each.text !== each.original);
+  const files = isEdited ? drafts.map(([name, { text }]) => [name, text] as const) : [];
+  return fight && (JSON.parse(fight) as { revision: number }).revision ? [...files, ["fight.save.json", fight]] : files;
+}
+
+function storages(): Storage[] {
   try {
-    return Object.keys(localStorage);
+    return [sessionStorage, localStorage];
   } catch {
     return []; // A browser that refuses storage has kept nothing.
   }

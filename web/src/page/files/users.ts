@@ -29,6 +29,8 @@ export async function affectedBy(page: Page, from: string, to?: string): Promise
     if (path !== from && !stems.some((stem) => text.includes(stem))) continue;
     const before = await usedBy(page, path, files);
     if (kindOf(path) === "encounter" && before.rules === from) affected.naming.push(path);
+    // A file with a mistake may name others that the engine did not get to.
+    else if (!before.isSound && path !== from) affected.others.push(path);
     else if (before.paths.map(moved).join() !== (await usedBy(page, pathAfter, filesAfter)).paths.join())
       affected.others.push(path);
   }
@@ -39,6 +41,6 @@ export async function affectedBy(page: Page, from: string, to?: string): Promise
 async function usedBy({ engine, workspace }: Page, path: string, files: Files) {
   const encounter = kindOf(path) === "rules" ? workspace.freePath("for these rules.yaml") : path;
   const lent = encounter === path ? {} : { [encounter]: `rules: ${JSON.stringify(path)}` };
-  const { uses, rules } = await engine.call("editor.describe", { encounter, files: { ...files, ...lent } });
-  return { paths: uses.flatMap((each) => each.path ?? []), rules: rules?.path };
+  const { uses, rules, settings } = await engine.call("editor.describe", { encounter, files: { ...files, ...lent } });
+  return { paths: uses.flatMap((each) => each.path ?? []), rules: rules?.path, isSound: settings !== null };
 }

@@ -54,6 +54,7 @@ export class Fight {
       try {
         const kept = await this.bench.keptFight();
         if (!kept) return;
+        this.#save = kept; // If even its first line is damaged, all of it can still be downloaded.
         const { origin, save } = readKept(kept);
         this.#save = save;
         await this.#adopt(await this.#load(), origin);
@@ -241,6 +242,7 @@ export class Fight {
   /** The save as one JSON document, if the engine has the fight. */
   async #folded(): Promise<string> {
     if (this.table.value) this.#save = (await this.bench.engine.call("combat.dumps", { combat: this.#combat })).text;
+    if (!this.#save) throw new Error("the browser would not give up the fight that it keeps, so try a reload");
     return this.#save;
   }
 

@@ -145,12 +145,14 @@ function statusBlanks(menus: Menus, filled: Filled): Blank[] {
   const status = menus.statuses.find(({ name }) => name === filled.Status) ?? menus.statuses[0];
   if (!status) return [menu];
   const idOf = (name: string) => `${status.name}-${name}`;
+  const everyone = [...menus.present, ...menus.out];
   const values = status.values.map(({ name }, place) => ({
     label: name,
     id: idOf(name),
     // Values go by their places, so none can be left out before one that is given.
     isOptional: status.values.slice(place).every((it, later) => !it.is_required && !(later && filled[idOf(it.name)])),
-    written: (text: string) => (/^[^"[].*\s/.test(text) ? quoted(text) : text),
+    written: (text: string) =>
+      everyone.find(({ name }) => name === text)?.word ?? (/^[^"[].*\s/.test(text) ? quoted(text) : text),
   }));
   return [menu, ...values, ...(status.is_effect ? [] : durationBlanks(menus, "as the rules say", filled))];
 }

@@ -122,7 +122,9 @@ def read_remove(f: Fight, words: Words) -> Ruling:
     typed, chosen = words.rest() if status.parameters else "", None
     if typed and not f.setting_up:
         copies = {held: _values_of(f, held) for held in getattr(who, f.program.layout.held(status))}
-        chosen = [held for held, values in copies.items() if f"{fold(values)} ".startswith(f"{fold(typed)} ")][:1]
+        fitting = [held for held, values in copies.items() if f"{fold(values)} ".startswith(f"{fold(typed)} ")]
+        # `Goblin` means that one, and not an older `Goblin 2`.
+        chosen = sorted(fitting, key=lambda held: fold(copies[held]) != fold(typed))[:1]
         if copies and not chosen:
             advice = f"choose from {listing(dict.fromkeys(f'{status.name} {each}' for each in copies.values()))}"
             raise words.refusal("bad-value", f"{who.name} does not have `{status.name} {typed}`", advice)
