@@ -89,6 +89,10 @@ CASES = {
         "action cut(target in others) { do { set target.hp to target.hp - 3 } }",
         ON_C("cut C", "cut C") + "expect C.hp = 14",
     ),
+    "so is one by way of the action's own formula": (
+        "action cut(target in others) { formula left = target.hp - 3\n do { set target.hp to left } }",
+        ON_C("cut C", "cut C") + "expect C.hp = 14",
+    ),
     "a stun does not spoil the blow on its way": (
         "status stunned { forbid actions }\naction stun(target in others) { do { apply stunned to target } }",
         BOTH("stun") + "expect A.has(stunned) and B.has(stunned)",

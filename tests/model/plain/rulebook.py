@@ -170,16 +170,17 @@ class Rulebook:
             bodies += [do for rule in applied for do in rule.all(n.Do) if do not in bodies]
         return [each for body in bodies for each in inside(body, sort)]
 
-    def made_from(self, node, through_modifiers="all", through_bounds=True):
+    def made_from(self, node, through_modifiers="all", through_bounds=True, this=None):
         """The keys of all that an expression reads, also by way of formulas, modifiers and bounds."""
         found, to_read = {}, [node]
+        formulas = self.formulas | this.rule.own(n.Formula | n.Table) if this else self.formulas
         followed = {"all": self.modifiers, "top level": self.items, "none": []}[through_modifiers]
         for part in to_read:
             counted = [each.counted for each in inside(part, n.During)]
             for name in inside(part, n.Name):
                 if name.key not in found and not any(name is each for each in counted):
                     found[name.key], modifiers = True, self.modifiers_of(name.key)
-                    to_read += [self.formulas[name.key]] if name.key in self.formulas else []
+                    to_read += [formulas[name.key]] if name.key in formulas else []
                     to_read += [each for each in modifiers if each in followed]
                     if name.key in self.fields and (through_bounds or (modifiers and followed)):
                         to_read += self.fields[name.key].bounds

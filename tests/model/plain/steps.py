@@ -144,7 +144,8 @@ class Steps:
             else:
                 value = self.start_of(place) if isinstance(step, n.Reset) else amount
                 if self.moment and (
-                    isinstance(step, n.Reset) or place[1] not in self.book.made_from(step.value, through_bounds=False)
+                    isinstance(step, n.Reset)
+                    or place[1] not in self.book.made_from(step.value, through_bounds=False, this=at.this)
                 ):
                     self.moment.note_set(place)
             self.write(place, value, "reset" if isinstance(step, n.Reset) else "rule")
