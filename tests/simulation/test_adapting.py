@@ -15,7 +15,7 @@ SMASHER = DUEL + JAB + JABBING + SMASH.replace("{ do", '{ requires name = "Ann"\
 def test_a_change_that_the_given_tactics_never_use_shows_once_the_sides_adapt():
     base, other = duel(DUEL + JAB + JABBING), parse_rules(HEADING + SMASHER)
     plain = compare(base, other, 300, **QUICK)
-    assert plain.identical and "`--adapt`" in plain.verdict[-1]
+    assert plain.identical and "let the sides adapt" in plain.verdict[-1] and "`--adapt`" in plain.report()
     adapted = compare(base, other, 300, adapt=True, **QUICK)
     assert adapted.other.wins == {"east": 300, "west": 0} and adapted.difference.wins["east"].significant
     assert adapted.base.adapted.found.tactics == () and adapted.unused == ()

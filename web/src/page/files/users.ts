@@ -29,8 +29,8 @@ export async function affectedBy(page: Page, from: string, to?: string): Promise
     if (path !== from && !stems.some((stem) => text.includes(stem))) continue;
     const before = await usedBy(page, path, files);
     if (kindOf(path) === "encounter" && before.rules === from) affected.naming.push(path);
-    // A file with a mistake may name others that the engine did not get to.
-    else if (!before.isSound && path !== from) affected.others.push(path);
+    // An encounter with a mistake may name others that the engine did not get to.
+    else if (kindOf(path) === "encounter" && !before.isSound && path !== from) affected.others.push(path);
     else if (before.paths.map(moved).join() !== (await usedBy(page, pathAfter, filesAfter)).paths.join())
       affected.others.push(path);
   }
