@@ -52,6 +52,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def plural_of(unit: str) -> str:
+    return unit + ("es" if fold(unit).endswith(("s", "x", "ch", "sh")) else "s")
+
+
 def whole_number(text: str) -> int | None:
     """As people type or paste one: 5, +5, 05 or 5.0."""
     found = re.fullmatch(r"([-+]?\d{1,30})(\.0+)?", text.strip().replace("−", "-"))

@@ -6,6 +6,7 @@ from turnwright.engine.running import outermost_clocks
 from turnwright.engine.state.layout import Layout
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.model.types import Sort
+from turnwright_dsl.spelling import plural_of
 
 _TURN = "turn"
 # Sums of fractions grow without bound, so an exact clock is read in this many parts.
@@ -22,7 +23,7 @@ class TimeUnit(NamedTuple):
 
     @property
     def plural(self) -> str:
-        return self.name + ("es" if self.key.endswith(("s", "x", "ch", "sh")) else "s")
+        return plural_of(self.name)
 
 
 def time_units(ruleset: Ruleset, layout: Layout) -> list[TimeUnit]:

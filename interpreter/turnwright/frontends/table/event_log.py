@@ -38,12 +38,15 @@ class EventLog:
     def restart(self) -> list[Text]:
         """Start the timeline afresh, from the recent events and any earlier ones that changed the roster."""
         recent = max(len(self.events) - _RECENT_EVENTS, 0)
-        told = [self.events[place] for place in self._roster if place < recent] + self.events[recent:]
+        told = self._roster_before(recent) + self.events[recent:]
         self._timeline = TextTimeline(self._width)
         return self._lines(told)
 
     def whole(self) -> list[Text]:
         return timeline_lines(self.events, self._width)
+
+    def _roster_before(self, cut: int) -> list[Event]:
+        return [self.events[place] for place in self._roster if place < cut]
 
     def _lines(self, new_events: list[Event]) -> list[Text]:
         return self._timeline.feed(new_events) + self._timeline.flush()

@@ -29,7 +29,7 @@ class _Log(EventLog):
     def latest(self, news_from: int) -> tuple[list[Block], list[Block]]:
         """The end of the timeline, for the page to lay out. It is parted at the first entry with news in it."""
         cut, timeline = max(len(self.events) - _LATEST_EVENTS, 0), Timeline()
-        roster = [self.events[place] for place in self._roster if place < cut]
+        roster = self._roster_before(cut)
         for event in roster:
             timeline.add(event)
         timeline.take_entries(everything=True)

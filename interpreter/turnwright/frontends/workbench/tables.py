@@ -28,6 +28,7 @@ from turnwright.rendering.board import (
 from turnwright.rendering.rows import Block, Heading, Key, RosterLine
 from turnwright_dsl.model.rules import Field, Status
 from turnwright_dsl.model.terms import Constant
+from turnwright_dsl.spelling import plural_of
 
 _WIDTH = 80
 
@@ -188,7 +189,7 @@ def _edition(rules: Rules) -> str:
 def _units(rules: Rules) -> list[Json]:
     """What these rules can count a duration in."""
     units = [scope.name for scope in rules.checked.scopes.values()] + ["turn"] * bool(rules.checked.turn_names)
-    return [{"one": it, "many": it + ("es" if it.endswith(("s", "x", "ch", "sh")) else "s")} for it in units]
+    return [{"one": it, "many": plural_of(it)} for it in units]
 
 
 def _tried(combat: Combat, command: str) -> list[Event] | None:
