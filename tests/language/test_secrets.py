@@ -126,17 +126,41 @@ def test_a_total_that_nobody_has_shown_is_secret(first):
     assert failures_of(body, lines) == []
 
 
-@pytest.mark.parametrize("step", ["remove n from marks", "remove item(marks, n)", "reset luck", "summon Imp(luck = n)"])
+ALTERING = """
+    stat luck starts 0, known to me
+    stat marks starts [1, 2], known to me
+    stat suspects starts others, known to me
+    pool mana starts 1, known to me
+    pool hp starts 9
+    stat wounds starts [1, 2]
+    status dazed
+    action ritual { costs mana: 5, in parts }
+    effect alter(n) { %s }
+    action pray { do { apply alter(d2) } }
+"""
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "remove n from marks",
+        "remove item(marks, n)",
+        "reset luck",
+        "summon Imp(luck = n)",
+        "if n > 1 { keep paying for waiting(ritual) }",
+    ],
+)
 def test_an_effect_is_secret_however_it_writes_the_secret(step):
-    body = f"""
-        stat luck starts 0, known to me
-        stat marks starts [1, 2], known to me
-        effect alter(n) {{ {step} }}
-        action pray {{ do {{ apply alter(d2) }} }}
-    """
-    by_rule = audiences(events_of(body, "pray"))
+    by_rule = audiences(events_of(ALTERING % step, "pray"))
     assert ("roll", ["A"]) in by_rule and ("apply", ["A"]) in by_rule
-    assert audiences(events_of(body, "gm apply A alter 1"))[:2] == [("ruling", []), ("apply", ["A"])]
+    assert audiences(events_of(ALTERING % step, "gm apply A alter 1"))[:2] == [("ruling", []), ("apply", ["A"])]
+
+
+@pytest.mark.parametrize(
+    "step", ["pay n from most(others, it.luck).hp", "set item(wounds, luck) to n", "remove dazed from suspects"]
+)
+def test_an_effect_that_only_reads_a_secret_is_public(step):
+    assert ("apply", None) in audiences(events_of(ALTERING % step, "pray"))
 
 
 def test_a_roll_that_decides_a_reset_is_secret():

@@ -6,7 +6,7 @@ from model.plain.rulebook import inside
 from model.plain.state import Deed
 from turnwright_dsl.syntax import nodes as n
 
-WRITES = n.Set | n.Add | n.Subtract | n.Reset | n.Pay | n.Remove | n.Summon
+WRITES = n.Set | n.Add | n.Subtract | n.Reset | n.Pay | n.PayFor | n.Remove | n.Summon
 
 
 def narrowest(words):
@@ -63,15 +63,16 @@ class Secrets:
 
         return {who.name: sheet(who) for who in people} if fields else None
 
-    def secrets_written(self, step):
+    def secrets_written(self, step, in_effect=False):
         """The `known to` word of each secret that a step writes, with the part of the step that goes into it."""
         if isinstance(step, n.PayFor):
             named = {name.key for name in inside(step, n.Name)}
-            pools = filter(None, (pool_in_parts(rule) for rule in self.book.actions.values() if rule.names & named))
+            rules = [rule for rule in self.book.actions.values() if in_effect or rule.names & named]
+            pools = filter(None, map(pool_in_parts, rules))
             return [(word, None) for pool in pools if (word := self.book.fields[pool].known_to)]
         if isinstance(step, n.Apply):
             reached = self.book.steps_reached(step, WRITES)
-            return [(word, step) for each in reached for word, _ in self.secrets_written(each)]
+            return [(word, step) for each in reached for word, _ in self.secrets_written(each, in_effect=True)]
         if isinstance(step, n.Summon):
             parts = [(each.name, each.value) for each in step.assignments or ()]
         else:
@@ -88,7 +89,7 @@ class Secrets:
             if isinstance(thing, Deed):
                 return self.knowers(thing)
             steps = self.book.steps_reached(thing.rule.all(n.Do)[0], WRITES)
-            if words := [word for step in steps for word, _ in self.secrets_written(step)]:
+            if words := [word for step in steps for word, _ in self.secrets_written(step, in_effect=True)]:
                 return self.audience(narrowest(words), maker)
         return None
 
@@ -119,10 +120,10 @@ class Secrets:
             if field.known_to and field.starts:
                 feed(field.starts, field.known_to, field.starts)
         for body in self.book.items:
-            for step in inside(body, WRITES | n.Apply | n.PayFor):
+            for step in inside(body, WRITES | n.Apply):
                 for word, part in self.secrets_written(step):
                     feed(part, word, body)
                     for outer in inside(body, n.Branch | n.While | n.ForEach):
-                        if step in inside(outer, WRITES | n.Apply | n.PayFor):
+                        if step in inside(outer, WRITES | n.Apply):
                             feed(outer.items if isinstance(outer, n.ForEach) else outer.condition, word, body)
         return feeding

@@ -57,17 +57,21 @@ def is_item(expr: n.Expr) -> TypeGuard[n.Call]:
     return isinstance(expr, n.Call) and len(expr.arguments) == {"item": 2, "first": 1, "last": 1}.get(expr.name.key)
 
 
-def is_stored_list(expr: n.Expr, cx: Context, *, unless_of_combatants: bool) -> bool:
+def stored_list(expr: n.Expr, cx: Context) -> Field | None:
     name = expr.name if isinstance(expr, n.Member) else expr
     if not isinstance(name, n.Name) or (name is expr and name.key in cx.locals):
-        return False
+        return None
     found = lookup.declared(name, cx)
     field = found[0].get().plain if found else None
-    return (
-        isinstance(field, Field)
-        and bool(field.type.item)
-        and not (unless_of_combatants and field.type.lists_combatants)
-    )
+    return field if isinstance(field, Field) and field.type.item else None
+
+
+def takes_status_from(node: n.Remove, cx: Context) -> bool:
+    """A stored list of anything but combatants may hold a name that is also a status's."""
+    if not (node.bearer and isinstance(node.status, n.Name) and node.status.key in cx.symbols.statuses):
+        return False
+    field = stored_list(node.bearer, cx)
+    return field is None or field.type.lists_combatants
 
 
 def check_remove_item(node: n.Remove, item: n.Call, cx: Context) -> list[s.Step]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from turnwright_dsl.check.declarations.changes import is_item, takes_status_from
 from turnwright_dsl.check.declarations.subjects import at_place, for_subjects
 from turnwright_dsl.check.expressions.places import secret_named
 from turnwright_dsl.check.names.context import Context
@@ -10,7 +11,7 @@ from turnwright_dsl.check.report import Mistake
 from turnwright_dsl.model import steps as s
 from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.reads import has_chance
-from turnwright_dsl.model.rules import AUDIENCES, Status
+from turnwright_dsl.model.rules import AUDIENCES, Field, Status
 from turnwright_dsl.model.types import Sort
 from turnwright_dsl.syntax import nodes as n
 from turnwright_dsl.trees import descendants
@@ -66,22 +67,28 @@ def effect_audience(effect: Status, cx: Context) -> str | None:
             cx.report.count_work(0.1, each.span)
             if isinstance(each, n.Apply) and each.name.key in cx.symbols.statuses and each.name.key not in effects:
                 effects.append(each.name.key)
-            parts = (part for place in _places(each) for part in descendants(place, n.Expr))
-            names = (part.key for part in parts if isinstance(part, n.Name))
-            audiences += [cx.ruleset.fields[name].known_to for name in names if name in cx.ruleset.fields]
+            audiences += [field.known_to for field in _fields_written(each, cx) if field]
     return _narrowest(audiences)
 
 
-def _places(step: n.Step) -> list[n.Expr]:
-    """What a step may write to."""
+def _fields_written(step: n.Step, cx: Context) -> list[Field | None]:
     match step:
         case n.Set() | n.Add() | n.Subtract() | n.Pay() | n.Reset():
-            return [step.place]
-        case n.Remove():
-            return [step.bearer or step.status]
+            return [_field_at(step.place, cx)]
+        case n.Remove() if not takes_status_from(step, cx):
+            return [_field_at(step.bearer or step.status, cx)]
         case n.Summon():
-            return [each.name for each in step.assignments or ()]
+            return [_field_at(each.name, cx) for each in step.assignments or ()]
+        case n.PayFor():
+            return [each.model.paid_in_parts for each in cx.symbols.actions.values()]
     return []
+
+
+def _field_at(place: n.Expr, cx: Context) -> Field | None:
+    """What is only read, to find the owner or the item, is not written to."""
+    whole = place.arguments[0] if is_item(place) else place
+    name = whole.name if isinstance(whole, n.Member) else whole
+    return cx.ruleset.fields.get(name.key) if isinstance(name, n.Name) else None
 
 
 def _narrowest(audiences: Iterable[str | None]) -> str | None:

@@ -160,8 +160,7 @@ def _remove(node: n.Remove, cx: Context) -> list[s.Step]:
     span, named = node.span, node.status
     if node.bearer and changes.is_item(named) and normal_text(named.arguments[0]) == normal_text(node.bearer):
         return changes.check_remove_item(node, named, cx)
-    is_status = isinstance(named, n.Name) and named.key in cx.symbols.statuses
-    if node.bearer and changes.is_stored_list(node.bearer, cx, unless_of_combatants=is_status):
+    if node.bearer and changes.stored_list(node.bearer, cx) and not changes.takes_status_from(node, cx):
         return changes.check_store(n.Subtract(span, named, node.bearer), cx)
     if isinstance(named, n.Name) and named.key != "this" and (node.bearer or named.key not in cx.locals):
         status = cx.symbols.status(named, held=True).model
