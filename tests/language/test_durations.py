@@ -51,6 +51,16 @@ CASES = {
         STUN % ("lasts for 1 turn", "") + "\nstatus blessed { lasts for 1 turn }",
         'given A\ngiven B, statuses [blessed]\nplay A: "stun B", "end", "end"\nexpect B.has(blessed)',
     ),
+    "a status is not applied if the one whom its duration follows leaves as it comes up": (
+        "status dazed\nwhen my dazed comes up { retire turn.actor }\n"
+        "action daze(target in others) { do { apply dazed to target until my turn starts } }",
+        'play A: "daze B"\nexpect combatants = [B] and not B.has(dazed)',
+    ),
+    "a status that is given no time does not come up": (
+        "stat seen starts 0\nstatus dazed\nwhen my dazed comes up { add 1 to seen }\n"
+        "action daze(n from 0 to 1) { do { apply dazed for n rounds } }",
+        'play A: "daze 0"\nexpect A.seen = 0\nplay A: "daze 1"\nexpect A.seen = 1',
+    ),
     "a refresh leaves no moment without the status": (
         "stat toughness starts 10\npool hp starts 10, max toughness\n"
         "status hardy {\nmodify toughness by 5\nstacking refresh\n}\n"

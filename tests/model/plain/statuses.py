@@ -50,7 +50,8 @@ class Statuses:
         return next(each for each in (key, key[:-1], key[:-2], key[:-3] + "y") if each in {*self.book.scopes, "turn"})
 
     def apply(self, rule, bearer, source, values, duration=None, at=None):
-        if bearer in self.state.gone:
+        given = [self.timer(duration, at, bearer)] if duration else []
+        if not self.is_in_time(bearer, given):
             return
         copy = Copy(rule, bearer, source or bearer)
         for index, parameter in enumerate(rule.parameters):
@@ -69,12 +70,12 @@ class Statuses:
             self.running.pop()
             self.status_event(copy, "is applied")
             return
-        if duration:
-            timers = [self.timer(duration, at, bearer)]
-        else:
-            timers = [self.timer(each.duration, self.inside(copy), bearer) for each in rule.all(n.Lasts)]
-        if all(timer.left > 0 and timer.whose not in [None, *self.state.gone] for timer in timers):
-            self.arrive(copy, [timers] if timers else [])
+        timers = given or [self.timer(each.duration, self.inside(copy), bearer) for each in rule.all(n.Lasts)]
+        self.arrive(copy, [timers] if timers else [])
+
+    def is_in_time(self, bearer, timers):
+        gone = self.state.gone
+        return bearer not in gone and all(timer.left > 0 and timer.whose not in [None, *gone] for timer in timers)
 
     def own_start(self, stat, thing):
         starts = next(each.value for each in stat.attributes if getattr(each, "keyword", "") == "starts")
@@ -87,6 +88,8 @@ class Statuses:
         self.tell("apply", **about, effect=rule.keyword == "effect", known_to=known_to)
 
     def arrive(self, copy, durations):
+        if not self.is_in_time(copy.bearer, durations[0] if durations else []):
+            return
         if self.moment:
             self.moment.note_arrival(copy)
         earlier, policy = self.copies(copy.bearer, copy.rule), self.policy(copy.rule)

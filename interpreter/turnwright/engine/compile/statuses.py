@@ -48,15 +48,18 @@ def apply_function(u: Unit, status: Status) -> Identifier:
     code, names = u.code, [u.code.fresh() for _ in status.parameters]
 
     def body() -> Block:
+        def is_pointless() -> Expr:
+            return code.expr("not me.present or (given and IS_OVER(given))", IS_OVER=timers.is_already_over)
+
         template = """
-            if not me.present or (given and IS_OVER(given)): return
+            if IS_POINTLESS: return
             this = CLASS()
             this.bearer = me
             this.source = source or me
             this.gone = False
             this.overridden = given is not None
         """
-        making = code.block(template, CLASS=u.layout.status_classes[status.key], IS_OVER=timers.is_already_over)
+        making = code.block(template, CLASS=u.layout.status_classes[status.key], IS_POINTLESS=is_pointless())
         for parameter, name in zip(status.parameters, names, strict=True):
             making += _emit_first_value(u, parameter, name)
         coming = emit_event(u, events_of("status", [status.key], "comes up"), ME, THIS)
@@ -69,7 +72,8 @@ def apply_function(u: Unit, status: Status) -> Identifier:
             if status.is_effect
             else _emit_add_copy(u, status, announcement, applied)
         )
-        rest = code.when([code.expr("not this.gone and me.present")], rest) if coming else rest
+        if coming:
+            rest = code.when([code.expr("not (this.gone or IS_POINTLESS)", IS_POINTLESS=is_pointless())], rest)
         making += emit_starting_stats(u, status)
         has_hooks = any(hook.event.name == status.key and hook.event.sort == "status" for hook in u.ruleset.hooks)
         return making + (u.emit_guarded(coming + rest) if status.is_effect or has_hooks else coming + rest)
@@ -111,12 +115,15 @@ def _emit_add_copy(u: Unit, status: Status, announcement: Block, applied: Block)
     gain += code.when([code.expr("me.present")], applied)
     if status.stacking == "ignore":
         gain = code.when([code.expr("not me.SLOT", SLOT=slot)], gain)
-    elif status.stacking == "extend":
-        gain = _emit_extend(u, status, gain)
     if not counted and status.stacking != "extend":
         return gain
-    template = "durations = (given,) if given else (*COUNTED,)\nif not any(map(IS_OVER, durations)): GAIN"
-    return code.block(template, COUNTED=counted, IS_OVER=timers.is_already_over, GAIN=gain)
+    gain = _emit_extend(u, status, gain) if status.stacking == "extend" else _emit_if_in_time(u, gain)
+    return code.block("durations = (given,) if given else (*COUNTED,)", COUNTED=counted) + gain
+
+
+def _emit_if_in_time(u: Unit, body: Block) -> Block:
+    template = "if me.present and not any(map(IS_OVER, durations)): BODY"
+    return u.code.block(template, IS_OVER=timers.is_already_over, BODY=body)
 
 
 def _emit_extend(u: Unit, status: Status, gain: Block) -> Block:
@@ -130,7 +137,8 @@ def _emit_extend(u: Unit, status: Status, gain: Block) -> Block:
             else: LONGER
         """
         longer = code.block(template, SLOT=slot, LATER=code.call(together.deferred, F, name, *names[1:]), LONGER=longer)
-    code.define(name, names, code.block("if me.SLOT: LONGER\nelse: GAIN", SLOT=slot, LONGER=longer, GAIN=gain))
+    body = code.block("if me.SLOT: LONGER\nelse: GAIN", SLOT=slot, LONGER=longer, GAIN=gain)
+    code.define(name, names, _emit_if_in_time(u, body))
     return code.do(name, *names)
 
 
