@@ -197,7 +197,8 @@ def test_files_on_the_disk_are_renamed_with_what_uses_them_in_mind(visitor):
         page.keyboard.press("Enter")
 
     under_atb, child = ENCOUNTER.replace("duel.rules", "atb"), 'language 1\nruleset "Child" extends atb\n'
-    page = visitor.open({"atb.rules": RULES, "atb.yaml": under_atb, "b.yaml": under_atb, "child.rules": child})
+    files = {"atb.rules": RULES, "atb.yaml": under_atb, "b.yaml": under_atb, "child.rules": child}
+    page = visitor.open(files | {"rats.csv": FILES["vermin.csv"], "typo.yaml": "bestiary: rats.csv\ncombatants: ["})
     expect(page.locator(".picture")).to_contain_text("Duel")
     show(page, "Play")
     button(page, "Fight…").click()
@@ -206,6 +207,8 @@ def test_files_on_the_disk_are_renamed_with_what_uses_them_in_mind(visitor):
     expect(notices(page)).to_contain_text("night.save.json")
 
     button(page, "Files").click()
+    button(page, "Drop rats.csv").click()
+    answer(page, "A name in typo.yaml", "Cancel")
     rename("atb.rules", "house.rules")
     answer(page, "That saves atb.yaml and b.yaml, with any other edits. A name in child.rules", "Rename")
     expect(notices(page)).to_contain_text("is now house.rules")
@@ -258,8 +261,10 @@ def test_what_the_first_release_kept_in_the_browser_is_recovered(visitor):
     page = visitor.open({"duel.rules": RULES, "duel.yaml": ENCOUNTER})
     kept = [f"turnwright {visitor.folder.resolve()}", json.dumps({"desk": {"drafts": drafts}, "fight": fight})]
     page.evaluate("kept => localStorage.setItem(...kept)", kept)
+    page.evaluate("([key, work]) => sessionStorage.setItem(key, work.replace('# more', '# in this tab'))", kept)
     page.reload()
-    expect(notices(page)).to_contain_text("recovered")
-    recovered = {each.name: each.read_text("utf-8") for each in (visitor.folder / "recovered").iterdir()}
-    assert recovered == {"duel.rules": RULES + "# more", "duel.yaml": ENCOUNTER, "fight.save.json": fight}
+    expect(notices(page)).to_contain_text("recovered-2")
+    for folder, edit in [("recovered", "# in this tab"), ("recovered-2", "# more")]:
+        recovered = {each.name: each.read_text("utf-8") for each in (visitor.folder / folder).iterdir()}
+        assert recovered == {"duel.rules": RULES + edit, "duel.yaml": ENCOUNTER, "fight.save.json": fight}
     assert (visitor.folder / "duel.rules").read_text("utf-8") == RULES

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from frontends.web.duel import ENCOUNTER, RULES
@@ -186,3 +187,31 @@ def test_nothing_is_lost(visitor):
     page.get_by_role("button", name="Discard it").click()
     table.press("Redo")
     table.expect_hp("Brom", 1)
+
+
+@pytest.mark.parametrize("visitor", ["server"], indirect=True)
+def test_a_kept_fight_that_is_damaged_can_be_downloaded_whole(visitor):
+    # The first line of whatever is kept as a fight loses its opening brace.
+    visitor.context.add_init_script("""const put = IDBObjectStore.prototype.put;
+      IDBObjectStore.prototype.put = function (value, key) {
+        return put.call(this, key.startsWith("fight/") ? value.slice(1) : value, key);
+      };""")
+    page = visitor.open({"duel.rules": RULES, "duel.yaml": ENCOUNTER})
+    Table(page).press("hit Brom 2 stamina", "End turn")
+    page.reload()
+    table = Table(page)
+    expect(table.view).to_contain_text("could not be opened")
+    with page.expect_download() as download:
+        table.press("Download it")
+    _, save = Path(download.value.path()).read_text("utf-8").split("\n", 1)
+    assert Combat.loads(save).state.combatants[1].pools["hp"] == 4
+
+
+@pytest.mark.parametrize("visitor", ["server"], indirect=True)
+def test_a_name_in_a_ruling_does_not_run_on_into_the_next_value(visitor):
+    rules = RULES + "status hunting(prey in combatants, bounty from 1)\n"
+    namesake = "  - {name: Brom 2, side: foes, stats: {speed: 1}}\n"
+    table = Table(visitor.open({"duel.rules": rules, "duel.yaml": ENCOUNTER + namesake}))
+    table.row("Ayla").get_by_role("button").first.click()
+    table.rule("Apply a status", **{"hunting-prey": "Brom", "hunting-bounty": "2"})
+    expect(table.timeline).to_contain_text('gm apply Ayla hunting "Brom" 2')
