@@ -153,6 +153,31 @@ def test_a_copy_is_removed_by_its_whole_value_before_an_older_one_that_starts_al
     assert [str(each) for each in who(combat, "Ann").held] == ["watching Imp 2"]
 
 
+def test_half_of_a_value_names_no_copy():
+    rules = rules_of(ROUNDS + "status watching(foe in combatants, bonus) { stacking stack }")
+    combat = play(
+        Combat(rules, [{"name": name} for name in ("Ann", "Imp", "Imp 2")], 1), "gm apply Ann watching Imp 2 5"
+    )
+    with pytest.raises(CommandError, match="does not have `watching Imp`"):
+        combat.do("gm remove Ann watching Imp")
+    combat = play(combat, "gm apply Ann watching Imp 7", "gm remove Ann watching Imp")
+    assert [str(each) for each in who(combat, "Ann").held] == ["watching Imp 2 5"]
+
+
+@pytest.mark.parametrize(
+    ("duration", "rulings", "held_in_round_two"),
+    [
+        ("for 1 round", ["gm leave Old Tom", "gm revive Old Tom"], ()),
+        ("for 2 rounds", ["gm leave Old Tom", "gm revive Old Tom"], ("dazed",)),
+        ("until my turn starts", ["gm leave Ann"], ()),
+    ],
+)
+def test_a_status_that_has_yet_to_arrive_still_ends_if_someone_leaves(duration, rulings, held_in_round_two):
+    dazing = f"status dazed {{}}\naction daze(target in others) {{ do {{ apply dazed to target {duration} }} }}"
+    combat = play(trio(TOGETHER + dazing), "daze Old Tom", "end", *rulings, "end", "end")
+    assert who(combat, "Old Tom").statuses == held_in_round_two
+
+
 def test_an_unknown_status_points_to_a_note():
     assert "`gm note Ben prone for 1 turn`" in refusal(trio().do, "gm apply Ben prone for 1 turn").help
 

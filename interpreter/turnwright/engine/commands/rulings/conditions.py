@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from functools import partial
+from itertools import accumulate
 
 from turnwright.engine.commands.rulings.reading import Ruling, take_combatant
 from turnwright.engine.commands.statuses import DURATION_WORDS, read_application, status_named, take_duration
@@ -121,12 +122,12 @@ def read_remove(f: Fight, words: Words) -> Ruling:
         words.object("illegal-command", f"{who.name} does not have `{status.name}`, so there is nothing to remove")
     typed, chosen = words.rest() if status.parameters else "", None
     if typed and not f.setting_up:
-        copies = {held: _values_of(f, held) for held in getattr(who, f.program.layout.held(status))}
-        fitting = [held for held, values in copies.items() if f"{fold(values)} ".startswith(f"{fold(typed)} ")]
-        # `Goblin` means that one, and not an older `Goblin 2`.
-        chosen = sorted(fitting, key=lambda held: fold(copies[held]) != fold(typed))[:1]
+        copies = {held: _names_for(f, held) for held in getattr(who, f.program.layout.held(status))}
+        fitting = [held for held, names in copies.items() if fold(typed) in map(fold, names)]
+        # `Imp 2` may be all the values of one copy, and only the first value of an older one.
+        chosen = sorted(fitting, key=lambda held: fold(copies[held][-1]) != fold(typed))[:1]
         if copies and not chosen:
-            advice = f"choose from {listing(dict.fromkeys(f'{status.name} {each}' for each in copies.values()))}"
+            advice = f"choose from {listing(dict.fromkeys(f'{status.name} {each[-1]}' for each in copies.values()))}"
             raise words.refusal("bad-value", f"{who.name} does not have `{status.name} {typed}`", advice)
 
     def remove() -> None:
@@ -137,6 +138,7 @@ def read_remove(f: Fight, words: Words) -> Ruling:
     return remove
 
 
-def _values_of(f: Fight, held: StatusCopy) -> str:
+def _names_for(f: Fight, held: StatusCopy) -> list[str]:
+    """Its first value, its first two, and so on."""
     values = (getattr(held, f.program.layout.field(each)) for each in held.status.parameters)
-    return " ".join(show(each) for each in values if each is not None)
+    return [*accumulate((show(each) for each in values if each is not None), "{} {}".format)] or [""]
