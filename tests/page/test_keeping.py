@@ -198,6 +198,7 @@ def test_files_on_the_disk_are_renamed_with_what_uses_them_in_mind(visitor):
 
     under_atb, child = ENCOUNTER.replace("duel.rules", "atb"), 'language 1\nruleset "Child" extends atb\n'
     files = {"atb.rules": RULES, "atb.yaml": under_atb, "b.yaml": under_atb, "child.rules": child}
+    files |= {"slip.rules": f"{child}action {{", "stranger.rules": f"{RULES}# Nothing like atb."}
     page = visitor.open(files | {"rats.csv": FILES["vermin.csv"], "typo.yaml": "bestiary: rats.csv\ncombatants: ["})
     expect(page.locator(".picture")).to_contain_text("Duel")
     show(page, "Play")
@@ -210,7 +211,7 @@ def test_files_on_the_disk_are_renamed_with_what_uses_them_in_mind(visitor):
     button(page, "Drop rats.csv").click()
     answer(page, "A name in typo.yaml", "Cancel")
     rename("atb.rules", "house.rules")
-    answer(page, "That saves atb.yaml and b.yaml, with any other edits. A name in child.rules", "Rename")
+    answer(page, "atb.yaml and b.yaml, with any other edits. A name in child.rules and slip.rules may", "Rename")
     expect(notices(page)).to_contain_text("is now house.rules")
     assert (visitor.folder / "b.yaml").read_text("utf-8") == ENCOUNTER.replace("duel.rules", "house.rules")
     rename("b.yaml", "a/b/c/b.yaml")

@@ -64,7 +64,7 @@ async function savedAs({ workspace }: Page, path: string) {
 
 const listed = (paths: string[]) => new Intl.ListFormat("en-GB").format(paths.map((path) => `\`${path}\``));
 const warning = (paths: string[]) =>
-  paths.length ? `A name in ${listed(paths)} will then mean another file, such as a bundled one, or none.` : "";
+  paths.length ? `A name in ${listed(paths)} may then mean another file, such as a bundled one, or none.` : "";
 
 export async function drop(page: Page, path: string): Promise<void> {
   const { workspace, opened, host } = page;

@@ -29,8 +29,8 @@ export async function affectedBy(page: Page, from: string, to?: string): Promise
     if (path !== from && !stems.some((stem) => text.includes(stem))) continue;
     const before = await usedBy(page, path, files);
     if (kindOf(path) === "encounter" && before.rules === from) affected.naming.push(path);
-    // An encounter with a mistake may name others that the engine did not get to.
-    else if (kindOf(path) === "encounter" && !before.isSound && path !== from) affected.others.push(path);
+    // A file with a mistake may name others that the engine did not get to.
+    else if (!before.isSound && path !== from) affected.others.push(path);
     else if (before.paths.map(moved).join() !== (await usedBy(page, pathAfter, filesAfter)).paths.join())
       affected.others.push(path);
   }
@@ -42,5 +42,7 @@ async function usedBy({ engine, workspace }: Page, path: string, files: Files) {
   const encounter = kindOf(path) === "rules" ? workspace.freePath("for these rules.yaml") : path;
   const lent = encounter === path ? {} : { [encounter]: `rules: ${JSON.stringify(path)}` };
   const { uses, rules, settings } = await engine.call("editor.describe", { encounter, files: { ...files, ...lent } });
-  return { paths: uses.flatMap((each) => each.path ?? []), rules: rules?.path, isSound: settings !== null };
+  const checked = encounter === path ? null : await engine.call("editor.check", { path, files });
+  const isSound = checked ? checked.problems.every((each) => each.severity !== "error") : settings !== null;
+  return { paths: uses.flatMap((each) => each.path ?? []), rules: rules?.path, isSound };
 }
