@@ -165,17 +165,33 @@ def test_half_of_a_value_names_no_copy():
 
 
 @pytest.mark.parametrize(
-    ("duration", "rulings", "held_in_round_two"),
+    ("duration", "commands", "held_in_round_two"),
     [
-        ("for 1 round", ["gm leave Old Tom", "gm revive Old Tom"], ()),
-        ("for 2 rounds", ["gm leave Old Tom", "gm revive Old Tom"], ("dazed",)),
-        ("until my turn starts", ["gm leave Ann"], ()),
+        ("for 2 rounds", ["end"], ("dazed",)),
+        ("for 2 rounds", ["end", "gm leave Old Tom", "gm revive Old Tom"], ()),
+        ("for 2 rounds", ["gm leave Old Tom", "end", "gm revive Old Tom"], ()),
+        ("for 2 rounds", ["gm leave Old Tom", "gm revive Old Tom", "end"], ()),
+        ("", ["end", "gm leave Old Tom", "gm revive Old Tom"], ("dazed",)),
+        ("until my turn starts", ["end", "gm leave Ann"], ()),
     ],
 )
-def test_a_status_that_has_yet_to_arrive_still_ends_if_someone_leaves(duration, rulings, held_in_round_two):
+def test_leaving_ends_a_timed_status_that_has_yet_to_arrive(duration, commands, held_in_round_two):
     dazing = f"status dazed {{}}\naction daze(target in others) {{ do {{ apply dazed to target {duration} }} }}"
-    combat = play(trio(TOGETHER + dazing), "daze Old Tom", "end", *rulings, "end", "end")
+    combat = play(trio(TOGETHER + dazing), "daze Old Tom", *commands, "end", "end")
     assert who(combat, "Old Tom").statuses == held_in_round_two
+    assert len(of_kind(combat, events.Remove)) == 1 - len(held_in_round_two)
+
+
+def test_given_values_are_still_checked_after_a_join_among_the_starting_statuses():
+    blessing = "status blessed {}\naction pray {}\nwhen my blessed is applied { offer pray to foes }"
+    rules = rules_of(f"{ROUNDS}pool life starts 8, max 8\n{blessing}")
+
+    def joined(life):
+        people = [{"name": "Ann", "statuses": ["blessed"]}, {"name": "Ben", "stats": {"life": life}}]
+        return play(Combat(rules, people, 1), "gm join Imp life=2")
+
+    assert [each.pools["life"] for each in play(joined(3), "pass").state.combatants] == [8, 3, 2]
+    assert "Ben's `life` cannot be 9" in refusal(joined(9).do, "pass").message
 
 
 def test_an_unknown_status_points_to_a_note():

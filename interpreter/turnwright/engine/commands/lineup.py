@@ -106,7 +106,8 @@ def set_up(f: Fight) -> None:
     combatants, bounded = _add_entrants(f, lineup, [f])
     started(f)
     _apply_statuses(f, lineup, combatants)
-    _refuse_cut_values(f, bounded)
+    if faults := _hold_to_bounds(f, bounded):
+        raise CommandError(*faults)
     if f.program.clamp:
         f.program.update_dependents(f, None)
     _carry_out_postponed(f)
@@ -144,7 +145,8 @@ def join(f: Fight, entrant: Entrant) -> None:
     [who], bounded = _add_entrants(f, lineup, [])
     joined(f, who)
     _apply_statuses(f, lineup, [who])
-    _refuse_cut_values(f, [] if f.host.is_replaying else bounded)  # 0.1.0 took such a value, and cut it.
+    if (faults := _hold_to_bounds(f, bounded)) and not f.host.is_replaying:  # 0.1.0 took such a value, and cut it.
+        raise CommandError(*faults)
     f.rule = None
     f.program.on_join(f, who)
     _carry_out_postponed(f)
@@ -174,11 +176,11 @@ def summon(f: Fight, name: str | None, side: object, group: object, stats: tuple
     _carry_out_postponed(f)
 
 
-def _refuse_cut_values(f: Fight, bounded: _Bounded) -> None:
-    """From now on the given values are held to their bounds, so one that would be cut is refused."""
+def _hold_to_bounds(f: Fight, bounded: _Bounded) -> list[Diagnostic]:
+    """From now on bounds may cut these given values. Returns a fault for each that they would cut at once."""
     faults: dict[object, Diagnostic] = {}
     for holder, field, given in bounded:
-        value = f.given_values[holder, field.key]
+        value = f.given_values.pop((holder, field.key))
         if (bound := f.program.clamp[field.key](f, holder, value)) != value:
             end, side = ("max", "above") if bound < value else ("min", "below")
             whose = f"{holder.name}'s " if isinstance(holder, Combatant) else ""
@@ -186,9 +188,7 @@ def _refuse_cut_values(f: Fight, bounded: _Bounded) -> None:
             advice = f"give {bound}, or change what the `{end}` is made from"
             fault = Diagnostic("bad-value", message, given.span, advice, (Related(field.span, "declared here"),))
             faults.setdefault(given.span or fault, fault)
-    f.given_values = {}
-    if faults:
-        raise CommandError(*faults.values())
+    return [*faults.values()]
 
 
 def _carry_out_postponed(f: Fight) -> None:

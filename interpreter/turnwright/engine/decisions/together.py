@@ -138,6 +138,7 @@ def _settle(f: Fight, journal: Journal) -> None:
         return [held for held in copies if held and f.program.detach[held.key](f, held)]
 
     removed = detached(_surplus_copy(f, held) for held in journal.gained)
+    journal.gained.clear()
     news = _announce_totals(f, journal)
     journal.earlier.clear()  # Costs and limits must not count again what is now in the totals.
     f.program.record_readings(f, f.roster)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from turnwright.engine.runtime.announce import held_by
+from turnwright.engine.runtime.announce import held_by, removed
 from turnwright.engine.runtime.values import metered, without_departed
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import ActionUse, Combatant, Group, Side, StatusCopy
@@ -87,8 +87,16 @@ def return_to_rosters(f: Fight, who: Combatant) -> None:
 def remove_lapsed_statuses(f: Fight, who: Combatant) -> None:
     """No duration is counted for someone who has left, so they come back without the statuses that had one."""
     for held in held_by(f, who):
-        if held.overridden or held.status.lasts:
+        if _has_duration(held):
             f.program.remove[held.key](f, held)
+    arriving = f.together.gained if f.together else []
+    for held in [each for each in arriving if each.bearer is who and _has_duration(each)]:
+        arriving.remove(held)
+        removed(f, held, len(getattr(who, f.program.layout.held(held.status))))
+
+
+def _has_duration(held: StatusCopy) -> bool:
+    return bool(held.overridden or held.status.lasts)
 
 
 def remove_departed_from_lists(f: Fight) -> None:

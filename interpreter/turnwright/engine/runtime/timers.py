@@ -138,8 +138,7 @@ def orphaned_by(f: Fight, leaver: Combatant) -> list[Timer]:
     """Stop the leaver's own timers, and run out those of others that were waiting for an event of the leaver's."""
     orphans = []
     for key, timers in list(f.timers.items()):
-        # Among those who act together, a copy that is gone may yet arrive, and by then its bearer may be back.
-        others = [timer for timer in timers if timer.held.bearer is not leaver or (f.together and timer.held.gone)]
+        others = [timer for timer in timers if timer.held.bearer is not leaver]
         orphans += [timer for timer in others if timer.who is leaver and timer.held.bearer.present]
         _set_timers(f, key, others)
     for timer in orphans:

@@ -43,7 +43,7 @@ class Journal:
         self.owner = owner
         self.writes_through = False  # whether what happens now holds for everyone at once
         self.earlier: defaultdict[Location, list[JournalEntry]] = defaultdict(list)
-        self.gained: list[StatusCopy] = []
+        self.gained: list[StatusCopy] = []  # the copies that have yet to arrive
         self.lost: dict[StatusCopy, None] = {}
         self.waiting: list[ActionUse] = []
         self.extensions: list[Callable[[], None]] = []
