@@ -64,3 +64,13 @@ def test_those_who_have_gone_follow_and_the_fallen_have_no_place():
 def test_places_that_dice_will_settle_are_guessed():
     order = combat(Di=1, Cy=1, Ben=2, Ann=3).order()
     assert order.settled == ("Ann", "Ben") and sorted(order.guessed) == ["Cy", "Di"]
+
+
+def test_a_newcomer_whose_dice_are_still_to_be_rolled_has_a_place():
+    rules = parse_rules(RULES.replace("pool hp starts 1", "pool hp starts d6"))
+    entrants = [{"name": name, "stats": {"speed": speed, "hp": 1}} for name, speed in [("Ann", 3), ("Ben", 1)]]
+    fight = Combat(rules, entrants, seed=1, real_dice=True)
+    fight.do("gm join Imp speed=2")
+    assert fight.prompt.kind == "roll"
+    order = fight.order()
+    assert order.settled + order.guessed == ("Ann", "Imp", "Ben")

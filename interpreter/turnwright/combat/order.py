@@ -33,9 +33,8 @@ class _PassingHost(ForecastHost):
     def __init__(self, pause: Pause, *, resolve_waiting: bool) -> None:
         super().__init__(pause, None)
         self._resolve_waiting = resolve_waiting
-        self._is_mid_action = (
-            pause.fight.actor is not None and pause.question is not None and pause.question.kind != "turn"
-        )
+        is_mid_turn = pause.fight.actor is not None and pause.question is not None and pause.question.kind != "turn"
+        self._is_mid_action = is_mid_turn and not pause.fight.setting_up  # A newcomer cannot be left half made.
 
     def when_out_of_replies(self, fight: Fight, question: Question) -> Located[str] | None:
         fight.autopilot = {}
