@@ -37,6 +37,25 @@ def test_a_given_turn_cites_the_rule_that_gave_it():
     assert rule == place(combat.rules, "give turn")
 
 
+def test_a_lost_turn_that_leads_to_a_prompt_leaves_nobody_next():
+    rules = parse_rules("""language 1
+ruleset "Dazing"
+each round { turns main { turn normal once } }
+status dazed { when this is removed { offer groan to me } }
+forbid turns when has(dazed)
+reaction groan
+action rally(target in others) { do { give turn to target } }
+""")
+    combat = Combat(rules, [{"name": "Ann"}, {"name": "Ben"}], 1)
+    for command in ("gm apply Ben dazed for 1 turn", "rally Ben", "end"):
+        combat.do(command)
+    assert (combat.prompt.actor, combat.prompt.kind) == ("Ben", "reaction")
+    assert lines(combat)[0] == (
+        "nobody is next yet: a given turn was lost, and the rules need an answer first",
+        place(rules, "offer groan"),
+    )
+
+
 def test_a_chosen_turn_says_who_chose():
     combat = sample("popcorn").start(1)
     while combat.prompt.kind != "choice":

@@ -12,7 +12,7 @@ from turnwright.combat.why.order_keys import bindings_for, eligible, key_results
 from turnwright.combat.why.selections import Past, Selection, is_selection
 from turnwright.encounters.ruleset_checks import has_turns
 from turnwright.engine.decisions.selection import GIVEN, next_queued, places_in
-from turnwright.engine.replay import Pause
+from turnwright.engine.replay import Pause, Unanswered
 from turnwright.engine.runtime.values import show
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import Combatant, Entry, GivenTurn
@@ -58,7 +58,12 @@ def why_next(past: Past, pause: Pause, who: Combatant | None = None) -> list[Rea
 def _explain_selection(past: Past, selection: Selection, verb: str, asked: Combatant | None = None) -> Iterator[Reason]:
     fight, block = selection.before, selection.block
     given_turns = fight.given_turns  # as they are before `next_queued` takes one
-    if queued := next_queued(fight):
+    try:
+        queued = next_queued(fight)
+    except Unanswered:
+        yield citing("nobody is next yet: a given turn was lost, and the rules need an answer first", fight.rule)
+        return
+    if queued:
         start = f"{_subject(queued)} {verb}"
         if asked and asked.name != queued[1].name:
             start = f"{asked.name} must wait: {start}"
