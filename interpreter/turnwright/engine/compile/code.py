@@ -112,7 +112,8 @@ class Code:
     def define(self, name: Identifier, parameters: Sequence[str], body: Block) -> Identifier:
         [function] = self.block("def function(): BODY", BODY=body)
         assert isinstance(function, ast.FunctionDef)
-        function.name = str(name)
+        # Python 3.15 traces a line wrongly if it is before its function's first, and coverage rests on tracing.
+        function.name, function.lineno = str(name), 1
         function.args.args = [self.node(ast.arg, arg=str(each)) for each in parameters]
         self._functions.append(function)
         return name
