@@ -84,7 +84,8 @@ class Pool:
 
     async def _start(self) -> Worker:
         # Without -P, it would import a Python file that came with somebody's rules.
-        command = sys.executable, "-P", "-m", wire.__name__
+        # Python clears up after a study that is killed, and without -W would complain of that in the terminal.
+        command = sys.executable, "-P", "-W", "ignore:resource_tracker", "-m", wire.__name__
         worker = Worker(await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, limit=_LONGEST_LINE))
         self._everyone.add(worker)
         return worker
