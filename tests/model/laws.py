@@ -108,15 +108,18 @@ def has_everyone_left(events):
 
 
 def values_stay_within_bounds(case):
-    for combat in case.pauses[0]:
-        # No public view has a value's `min`, or the bounds of a stat.
-        fight = combat._current.pause.fight
-        # A given value is not cut until everyone has their starting statuses.
-        # An optional turn is chosen with fresh counts, but no value is cut by them unless it starts.
-        if combat.prompt and not (combat.prompt.optional or fight.setting_up or fight.given_values):
-            with read_only(fight):
-                if report := next(values_outside_bounds(fight), None):
-                    return f"outside\nAt prompt {combat.revision}, {combat.prompt.text}: {report}"
+    return next(filter(None, map(bounds_broken, case.pauses[0])), None)
+
+
+def bounds_broken(combat):
+    # No public view has a value's `min`, or the bounds of a stat.
+    fight = combat._current.pause.fight
+    # A given value is not cut until everyone has their starting statuses.
+    # An optional turn is chosen with fresh counts, but no value is cut by them unless it starts.
+    if combat.prompt and not (combat.prompt.optional or fight.setting_up or fight.given_values):
+        with read_only(fight):
+            if report := next(values_outside_bounds(fight), None):
+                return f"outside\nAt prompt {combat.revision}, {combat.prompt.text}: {report}"
     return None
 
 

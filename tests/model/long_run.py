@@ -15,6 +15,7 @@ from pathlib import Path
 from model.comparing import difference
 from model.generator import generate
 from model.laws import LAWS, Case
+from model.meddling import rulings_leave_a_sound_fight
 from model.shrinking import shrunk
 
 PROGRESS_EVERY = 250
@@ -24,7 +25,7 @@ def engine_agrees_with_model(case):
     return difference(case.rules, case.encounter, case.seed)
 
 
-CHECKS = {"laws": LAWS, "model": [engine_agrees_with_model]}
+CHECKS = {"laws": LAWS, "model": [engine_agrees_with_model], "rulings": [rulings_leave_a_sound_fight]}
 
 
 @dataclass

@@ -1,16 +1,19 @@
 """A sample of generated rule files keeps every law, and each law notices an engine that breaks it."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 import pytest
 
-from model import laws, long_run, reordering
-from model.laws import LAWS, Case
+from model import laws, long_run, meddling, reordering
+from model.laws import Case
 from model.loading import loaded_rules
 from model.shrinking import shrunk
 from turnwright import Combat, Encounter, RuleError
+from turnwright.engine.commands.rulings import conditions
 from turnwright.simulation.batches import Simulator
 
+LAWS = [*laws.LAWS, meddling.rulings_leave_a_sound_fight]
 RULES = """\
 language 1
 ruleset "Duel"
@@ -87,6 +90,11 @@ def losing_the_dice_in_a_save(patch):
     patch.setattr(Combat, "loads", lambda text, **more: loads(text.replace('"seed":1', '"seed":2'), **more))
 
 
+def starting_no_timer_for_a_note(patch):
+    patch.setattr(conditions, "start_timers", lambda *_: None)
+    patch.setattr(meddling, "meddling", lambda *_: ["gm note Ayla wet for 1 round"])
+
+
 def simulating_with_other_dice(patch):
     play = Simulator.play
     patch.setattr(Simulator, "play", lambda self, seed: play(self, seed + 1))
@@ -108,6 +116,9 @@ FAULTS = {
     "max": (laws.values_stay_within_bounds, ignoring_a_bound("maximum", 29)),
     "prompts": (laws.prompts_agree_with_run, starting_with_other_dice),
     "events": (laws.events_tell_each_last_value, keeping_the_last_change_quiet),
+    "rulings and bounds": (meddling.rulings_leave_a_sound_fight, ignoring_a_bound("minimum", 29)),
+    "rulings and saves": (meddling.rulings_leave_a_sound_fight, losing_the_dice_in_a_save),
+    "rulings and durations": (meddling.rulings_leave_a_sound_fight, starting_no_timer_for_a_note),
     "saves": (laws.saves_go_on_alike, losing_the_dice_in_a_save),
     "simulation": (laws.simulation_agrees_with_run, simulating_with_other_dice),
     "order": (laws.order_of_declarations_is_idle, shuffling_what_has_an_order),
@@ -142,13 +153,9 @@ def test_shrinking_leaves_only_what_the_failure_needs():
     assert "Ayla" not in case.encounter
 
 
-def always_crashing(case):
-    raise KeyError(case.seed)
-
-
 def test_a_long_run_counts_played_files_and_fails_with_a_report(monkeypatch, capsys):
     assert long_run.main(["--files", "2", "--jobs", "1", "--only", "laws"]) == 0
     assert "2 played, 0 failed" in capsys.readouterr().out
-    monkeypatch.setitem(long_run.CHECKS, "laws", [always_crashing])
+    monkeypatch.setitem(long_run.CHECKS, "laws", [attrgetter("nothing")])  # A worker that is not forked can load it.
     assert long_run.main(["--jobs", "1", "--only", "laws", "--stop-at-first"]) == 1
-    assert "==== KeyError in test_laws.py, always_crashing: seed 0, shrunk" in capsys.readouterr().out
+    assert "==== AttributeError in long_run.py, failure: seed 0, shrunk" in capsys.readouterr().out
