@@ -14,7 +14,6 @@ from turnwright.encounters.yaml_rows import yaml_rows
 from turnwright.engine.commands.fields import has_fixed_domain, read_value, with_dice_read
 from turnwright.engine.commands.kinds import drawn_from, unknown_kind
 from turnwright.engine.commands.lineup import secret_key, tactics_key
-from turnwright.engine.commands.rulings.falling import vital_fields
 from turnwright.engine.commands.statuses import status_named
 from turnwright.engine.commands.words import Words, items_in, names_with
 from turnwright.engine.state.errors import CommandError
@@ -22,6 +21,7 @@ from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.setup import Entrant, Located
 from turnwright.engine.state.setup_data import write_bestiary
 from turnwright_dsl.diagnostics import Diagnostic, Related, TurnwrightError
+from turnwright_dsl.model.falling import vital_fields
 from turnwright_dsl.model.rules import Field
 from turnwright_dsl.model.types import Sort
 from turnwright_dsl.source import Source, Span

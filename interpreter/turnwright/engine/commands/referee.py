@@ -19,7 +19,6 @@ from turnwright.engine.commands.rulings import (
     targets,
     values,
 )
-from turnwright.engine.commands.rulings.falling import default_pool
 from turnwright.engine.commands.rulings.reading import Ruling
 from turnwright.engine.commands.words import Words
 from turnwright.engine.runtime.announce import announce, note
@@ -27,6 +26,7 @@ from turnwright.engine.runtime.secrets import secret_fields
 from turnwright.engine.state.errors import CommandError, RuleError, locate_errors
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.setup import Located
+from turnwright_dsl.model.falling import default_pool
 from turnwright_dsl.spelling import fold, suggestion
 
 

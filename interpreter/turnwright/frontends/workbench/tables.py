@@ -8,7 +8,6 @@ from hashlib import sha256
 from turnwright import REFEREE_COMMANDS, Combat, CommandError, Rules, TurnwrightError, quoted
 from turnwright.combat.short_names import cancellable_names
 from turnwright.combat.views import CombatantState
-from turnwright.events import Change, Event
 from turnwright.frontends.protocol.rpc import Json
 from turnwright.frontends.protocol.subjects import Subject
 from turnwright.frontends.table.completion import completions
@@ -26,6 +25,7 @@ from turnwright.rendering.board import (
     with_numbers,
 )
 from turnwright.rendering.rows import Block, Heading, Key, RosterLine
+from turnwright_dsl.model.falling import default_pool
 from turnwright_dsl.model.rules import Field, Status
 from turnwright_dsl.model.terms import Constant
 from turnwright_dsl.spelling import plural_of
@@ -106,11 +106,9 @@ class Tables(Subject):
         bestiary = found._current.history.snapshot.get("bestiary") or {"kinds": {}}
         checked = found.rules.checked
         fields = checked.fields.values()
-        present = [word for who, word in zip(everyone, words, strict=True) if who.present]
-        harm = _tried(found, f"gm damage {present[0]['word']} 1") if 0 < len(present) < len(everyone) else None
         return {
             "rulings": [{"verb": verb, "form": form} for verb, form in REFEREE_COMMANDS.items()],
-            "present": present,
+            "present": [word for who, word in zip(everyone, words, strict=True) if who.present],
             "out": [word for who, word in zip(everyone, words, strict=True) if not who.present],
             "sides": _names(who.side for who in everyone),
             "groups": _names(state.groups),
@@ -125,11 +123,11 @@ class Tables(Subject):
                 for holder, values in shared.items()
                 for name in values
             ],
-            "usual_pool": next((each.field for each in harm or () if isinstance(each, Change)), None),
+            "usual_pool": pool.name if (pool := default_pool(checked)) else None,
             "fallen": [
                 who.name
                 for who, word in zip(everyone, words, strict=True)
-                if not who.present and _tried(found, f"gm revive {word['word']}") is None
+                if not who.present and _is_refused(found, f"gm revive {word['word']}")
             ],
             "starting": [_starting(it) for it in fields if it.level == "combatant" and not (it.hidden and it.starts)],
             "units": _units(found.rules),
@@ -192,12 +190,12 @@ def _units(rules: Rules) -> list[Json]:
     return [{"one": it, "many": plural_of(it)} for it in units]
 
 
-def _tried(combat: Combat, command: str) -> list[Event] | None:
-    """What would come of a command, unless it would be refused."""
+def _is_refused(combat: Combat, command: str) -> bool:
     try:
-        return combat.fork().do(command)
+        combat.fork().do(command)
     except TurnwrightError:
-        return None
+        return True
+    return False
 
 
 def _starting(field: Field) -> Json:

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from turnwright.engine.commands.fields import stat_named
 from turnwright.engine.commands.objections import is_next_ruling
-from turnwright.engine.commands.rulings.falling import default_pool, retiring_watches
 from turnwright.engine.commands.rulings.reading import Ruling, take_combatant
 from turnwright.engine.commands.rulings.values import name_of_default_pool, take_value
 from turnwright.engine.commands.words import Words, quoted
@@ -12,6 +11,7 @@ from turnwright.engine.state.errors import RuleError, locate_errors
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import Combatant
 from turnwright.engine.state.setup import Located
+from turnwright_dsl.model.falling import default_pool, retiring_watches
 from turnwright_dsl.model.rules import Field, Watch
 from turnwright_dsl.spelling import exact_number
 

@@ -7,7 +7,6 @@ from typing import Any
 from turnwright.engine.commands import objections
 from turnwright.engine.commands.fields import AllowedValues, InvalidValue, convert, read_value, stat_named
 from turnwright.engine.commands.given_dice import read_dice
-from turnwright.engine.commands.rulings.falling import default_pool, vital_fields
 from turnwright.engine.commands.rulings.reading import Ruling, take_combatant
 from turnwright.engine.commands.words import Words, quoted
 from turnwright.engine.runtime.announce import note
@@ -16,6 +15,7 @@ from turnwright.engine.runtime.values import show
 from turnwright.engine.state.fight import Fight
 from turnwright.engine.state.records import Combatant, Side
 from turnwright.engine.state.setup import Located
+from turnwright_dsl.model.falling import default_pool, vital_fields
 from turnwright_dsl.model.rules import Field
 from turnwright_dsl.spelling import fold, listing
 
