@@ -1,5 +1,7 @@
 """The order as the fight stands owes nothing to blows that nobody has struck."""
 
+import pytest
+
 from turnwright import Combat, Order, parse_rules
 
 RULES = """language 1
@@ -66,11 +68,14 @@ def test_places_that_dice_will_settle_are_guessed():
     assert order.settled == ("Ann", "Ben") and sorted(order.guessed) == ["Cy", "Di"]
 
 
-def test_a_newcomer_whose_dice_are_still_to_be_rolled_has_a_place():
+@pytest.mark.parametrize("commands", [[], ["jab Ben"]])
+def test_a_newcomer_whose_dice_are_still_to_be_rolled_has_a_place(commands):
     rules = parse_rules(RULES.replace("pool hp starts 1", "pool hp starts d6"))
-    entrants = [{"name": name, "stats": {"speed": speed, "hp": 1}} for name, speed in [("Ann", 3), ("Ben", 1)]]
+    entrants = [
+        {"name": name, "stats": {"speed": speed, "hp": 1}} for name, speed in [("Ann", 4), ("Ben", 3), ("Cy", 1)]
+    ]
     fight = Combat(rules, entrants, seed=1, real_dice=True)
-    fight.do("gm join Imp speed=2")
+    for command in (*commands, "gm join Imp speed=2"):
+        fight.do(command)
     assert fight.prompt.kind == "roll"
-    order = fight.order()
-    assert order.settled + order.guessed == ("Ann", "Imp", "Ben")
+    assert fight.order() == Order(("Ann",), ("Ben", "Imp", "Cy"))

@@ -162,6 +162,7 @@ def test_half_of_a_value_names_no_copy():
         combat.do("gm remove Ann watching Imp")
     combat = play(combat, "gm apply Ann watching Imp 7", "gm remove Ann watching Imp")
     assert [str(each) for each in who(combat, "Ann").held] == ["watching Imp 2 5"]
+    assert who(play(combat, 'gm remove Ann watching "Imp 2" 5'), "Ann").held == ()
 
 
 @pytest.mark.parametrize(
@@ -176,10 +177,25 @@ def test_half_of_a_value_names_no_copy():
     ],
 )
 def test_leaving_ends_a_timed_status_that_has_yet_to_arrive(duration, commands, held_in_round_two):
-    dazing = f"status dazed {{}}\naction daze(target in others) {{ do {{ apply dazed to target {duration} }} }}"
+    dazing = f"""status dazed {{
+      when this is applied {{ subtract 4 from life }}
+      when this is removed {{ add 4 to life }} }}
+    action daze(target in others) {{ do {{ apply dazed to target {duration} }} }}"""
     combat = play(trio(TOGETHER + dazing), "daze Old Tom", *commands, "end", "end")
     assert who(combat, "Old Tom").statuses == held_in_round_two
+    assert who(combat, "Old Tom").pools == {"life": 16 if held_in_round_two else 20}
     assert len(of_kind(combat, events.Remove)) == 1 - len(held_in_round_two)
+
+
+@pytest.mark.parametrize(
+    ("ruling", "lives"),
+    [("gm set Ann life 7", [7, 20, 14]), ("gm damage Ann 1", [2, 20, 14]), ("gm damage Old Tom 1", [3, 20, 13])],
+)
+def test_a_ruling_counts_at_the_draw_between_those_who_set_one_value(ruling, lives):
+    fixing = "action fix(n from 1 to 9) { do { set first(combatants).life to n } }"
+    combat = play(trio(TOGETHER + fixing, real_dice=True), "strike Old Tom", "fix 3", "end", "fix 5", "end", "end")
+    combat = play(combat, ruling, "3")
+    assert [each.pools["life"] for each in combat.state.combatants] == lives
 
 
 def test_given_values_are_still_checked_after_a_join_among_the_starting_statuses():

@@ -37,22 +37,33 @@ def test_a_given_turn_cites_the_rule_that_gave_it():
     assert rule == place(combat.rules, "give turn")
 
 
-def test_a_lost_turn_that_leads_to_a_prompt_leaves_nobody_next():
-    rules = parse_rules("""language 1
+def after_a_lost_turn(consequence):
+    rules = parse_rules(f"""language 1
 ruleset "Dazing"
-each round { turns main { turn normal once } }
-status dazed { when this is removed { offer groan to me } }
+each round {{ turns main {{ turn normal once }} }}
+status dazed {{ when this is removed {{ {consequence} }} }}
 forbid turns when has(dazed)
 reaction groan
-action rally(target in others) { do { give turn to target } }
+action rally(target in others) {{ do {{ give turn to target }} }}
 """)
     combat = Combat(rules, [{"name": "Ann"}, {"name": "Ben"}], 1)
     for command in ("gm apply Ben dazed for 1 turn", "rally Ben", "end"):
         combat.do(command)
+    return combat
+
+
+def test_a_lost_turn_is_not_taken_for_those_that_it_leads_to():
+    combat = after_a_lost_turn("give turn to me\ngive turn to others")
+    text = "Ben is next, having been given a turn by `give turn to me`"
+    assert lines(combat) == [(text, place(combat.rules, "give turn to me"))]
+
+
+def test_a_lost_turn_that_leads_to_a_prompt_leaves_nobody_next():
+    combat = after_a_lost_turn("offer groan to me")
     assert (combat.prompt.actor, combat.prompt.kind) == ("Ben", "reaction")
     assert lines(combat)[0] == (
         "nobody is next yet: a given turn was lost, and the rules need an answer first",
-        place(rules, "offer groan"),
+        place(combat.rules, "offer groan"),
     )
 
 

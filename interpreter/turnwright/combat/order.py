@@ -33,14 +33,15 @@ class _PassingHost(ForecastHost):
     def __init__(self, pause: Pause, *, resolve_waiting: bool) -> None:
         super().__init__(pause, None)
         self._resolve_waiting = resolve_waiting
-        is_mid_turn = pause.fight.actor is not None and pause.question is not None and pause.question.kind != "turn"
-        self._is_mid_action = is_mid_turn and not pause.fight.setting_up  # A newcomer cannot be left half made.
+        self._is_mid_action = (
+            pause.fight.actor is not None and pause.question is not None and pause.question.kind != "turn"
+        )
 
     def when_out_of_replies(self, fight: Fight, question: Question) -> Located[str] | None:
         fight.autopilot = {}
         if not self._resolve_waiting:
             fight.waiting = ()
-        if self._is_mid_action:
+        if self._is_mid_action and not fight.setting_up:  # A newcomer cannot be left half made.
             self._is_mid_action = False
             raise Unanswered(question)  # Drop the unfinished action, so that it fells nobody.
         if is_optional_turn(question):  # Passing leaves no trace, and yet this is their place.
@@ -60,7 +61,8 @@ class _OrderReader:
         self.settled = len(self.placed)
         self.turns = 0
         self.has_fallen = False
-        self._has_rolled = self._is_guess = False
+        self._has_rolled = False
+        self._is_guess = fight.setting_up and fight.actor is not None  # A newcomer's dice may decide their place.
 
     def read(self, event: e.Event) -> None:
         match event:

@@ -11,7 +11,7 @@ from turnwright.combat.why.explanation import Reason, citing, short_list, show_b
 from turnwright.combat.why.order_keys import bindings_for, eligible, key_results, labeller
 from turnwright.combat.why.selections import Past, Selection, is_selection
 from turnwright.encounters.ruleset_checks import has_turns
-from turnwright.engine.decisions.selection import GIVEN, next_queued, places_in
+from turnwright.engine.decisions.selection import GIVEN, next_given, places_in
 from turnwright.engine.replay import Pause, Unanswered
 from turnwright.engine.runtime.values import show
 from turnwright.engine.state.fight import Fight
@@ -57,18 +57,18 @@ def why_next(past: Past, pause: Pause, who: Combatant | None = None) -> list[Rea
 
 def _explain_selection(past: Past, selection: Selection, verb: str, asked: Combatant | None = None) -> Iterator[Reason]:
     fight, block = selection.before, selection.block
-    given_turns = fight.given_turns  # as they are before `next_queued` takes one
     try:
-        queued = next_queued(fight)
+        given = None if fight.batch else next_given(fight)
     except Unanswered:
         yield citing("nobody is next yet: a given turn was lost, and the rules need an answer first", fight.rule)
         return
-    if queued:
+    if given or fight.batch:
+        queued = (GIVEN, given.taker, None) if given else fight.batch[0]
         start = f"{_subject(queued)} {verb}"
         if asked and asked.name != queued[1].name:
             start = f"{asked.name} must wait: {start}"
-        if queued[0] == GIVEN:
-            yield _given(fight, given_turns[-len(fight.given_turns) - 1], start)
+        if given:
+            yield _given(fight, given, start)
             yield from () if block else _draws_and_answers(past, selection)
         else:
             assert block

@@ -12,7 +12,7 @@ from turnwright.engine.runtime.timers import lose_turn
 from turnwright.engine.runtime.values import spend
 from turnwright.engine.state.fight import NEVER, Fight
 from turnwright.engine.state.questions import ValueQuestion
-from turnwright.engine.state.records import Combatant, Entry, Group
+from turnwright.engine.state.records import Combatant, Entry, GivenTurn, Group
 from turnwright_dsl.model.flow import Turns
 
 # Narrows tied entries to those that a key puts first.
@@ -223,6 +223,11 @@ def next_queued(f: Fight) -> Entry | None:
     if f.batch:
         entry, f.batch = f.batch[0], f.batch[1:]
         return entry
+    return (GIVEN, given.taker, None) if (given := next_given(f)) else None
+
+
+def next_given(f: Fight) -> GivenTurn | None:
+    """Those before it lapse or are lost, which may set off rules."""
     while f.given_turns:
         given, f.given_turns = f.given_turns[0], f.given_turns[1:]
         ban = f.program.is_turn_forbidden.get(given.turn)
@@ -232,7 +237,7 @@ def next_queued(f: Fight) -> Entry | None:
             continue
         if not (ban and ban(f, given.taker)):
             f.turn_name = given.turn
-            return GIVEN, given.taker, None
+            return given
         lose_turn(f, given.taker, given.turn)
         f.program.run_whenevers(f)
     return None

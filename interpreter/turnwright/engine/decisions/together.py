@@ -46,7 +46,9 @@ def end(f: Fight) -> None:
     assert journal
     _roll_back(f, journal)
     f.batch, journal.writes_through = (), True
-    totals = {place: _total(f, place, changes) for place, changes in journal.earlier.items()}
+    # The referee may rule while a draw waits, so nothing is totalled until every draw is made.
+    settings = {place: _standing_setting(f, changes) for place, changes in [*journal.earlier.items()]}
+    totals = {place: _total(f, place, changes, settings[place]) for place, changes in journal.earlier.items()}
     for (holder, slot), total in totals.items():
         setattr(holder, slot, total)
     for held in journal.lost:
@@ -63,18 +65,27 @@ def end(f: Fight) -> None:
     f.program.run_whenevers(f)
 
 
-def _total(f: Fight, place: Location, changes: list[JournalEntry]) -> Any:
-    if changes[0].field is None and type(changes[0].after) is bool:
+def _standing_setting(f: Fight, changes: list[JournalEntry]) -> JournalEntry | None:
+    """Of those who set the value, the one whose value stands."""
+    settings = {each.after: each for each in changes if each.is_set or not _is_amount(each)}
+    first = next(iter(settings.values()), None)
+    return settings.get(pick(f, None, (*settings,)), first) if len(settings) > 1 and not _is_reveal(changes) else first
+
+
+def _is_reveal(changes: list[JournalEntry]) -> bool:
+    return changes[0].field is None and type(changes[0].after) is bool
+
+
+def _total(f: Fight, place: Location, changes: list[JournalEntry], setting: JournalEntry | None) -> Any:
+    if _is_reveal(changes):
         return all(each.after for each in changes)  # A secret stays revealed only if nobody has written to it since.
-    settings = [each for each in changes if each.is_set or not _is_amount(each)]
-    values = tuple(dict.fromkeys(each.after for each in settings))
-    total = pick(f, None, values) if len(values) > 1 else values[0] if values else getattr(*place)
+    total = setting.after if setting else getattr(*place)
     for change in changes:
         if not change.is_set and _is_amount(change) and total is not None:
             total = _apply_difference(total, change)
             if is_number(total) and len(changes) > 1:
                 total += change.cut_off - change.limited
-    if is_number(total) and len(changes) > 1 and not settings:
+    if is_number(total) and len(changes) > 1 and not setting:
         # Two who lower one `max` cut the same excess.
         cuts = [0, *(each.limited for each in changes)]
         total += min(cuts) + max(cuts)

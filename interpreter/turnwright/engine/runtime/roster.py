@@ -1,6 +1,7 @@
 """Keeping the lists of combatants true as they come and go."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from turnwright.engine.runtime.announce import held_by, removed
@@ -89,10 +90,12 @@ def remove_lapsed_statuses(f: Fight, who: Combatant) -> None:
     for held in held_by(f, who):
         if _has_duration(held):
             f.program.remove[held.key](f, held)
-    arriving = f.together.gained if f.together else []
-    for held in [each for each in arriving if each.bearer is who and _has_duration(each)]:
-        arriving.remove(held)
-        removed(f, held, len(getattr(who, f.program.layout.held(held.status))))
+    if journal := f.together:
+        for held in [each for each in journal.gained if each.bearer is who and _has_duration(each)]:
+            journal.gained.remove(held)
+            removed(f, held, len(getattr(who, f.program.layout.held(held.status))))
+            # What its arrival did is among the totals, which its going must see.
+            journal.postponed.append(partial(f.program.removal_hooks[held.key], f, held))
 
 
 def _has_duration(held: StatusCopy) -> bool:

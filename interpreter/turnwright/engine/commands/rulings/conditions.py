@@ -123,9 +123,9 @@ def read_remove(f: Fight, words: Words) -> Ruling:
     typed, chosen = words.rest() if status.parameters else "", None
     if typed and not f.setting_up:
         copies = {held: _names_for(f, held) for held in getattr(who, f.program.layout.held(status))}
-        fitting = [held for held, names in copies.items() if fold(typed) in map(fold, names)]
+        fitting = [held for held, names in copies.items() if _bare(typed) in map(_bare, names)]
         # `Imp 2` may be all the values of one copy, and only the first value of an older one.
-        chosen = sorted(fitting, key=lambda held: fold(copies[held][-1]) != fold(typed))[:1]
+        chosen = sorted(fitting, key=lambda held: _bare(copies[held][-1]) != _bare(typed))[:1]
         if copies and not chosen:
             advice = f"choose from {listing(dict.fromkeys(f'{status.name} {each[-1]}' for each in copies.values()))}"
             raise words.refusal("bad-value", f"{who.name} does not have `{status.name} {typed}`", advice)
@@ -142,3 +142,8 @@ def _names_for(f: Fight, held: StatusCopy) -> list[str]:
     """Its first value, its first two, and so on."""
     values = (getattr(held, f.program.layout.field(each)) for each in held.status.parameters)
     return [*accumulate((show(each) for each in values if each is not None), "{} {}".format)] or [""]
+
+
+def _bare(values: str) -> str:
+    """Without the quotes that any of them may have."""
+    return fold(" ".join(iter(Words(Located(values)).take, "")))
