@@ -12,6 +12,11 @@ from turnwright.frontends.cli import main
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_collection_modifyitems(items):
+    """The browser's tests are the longest. At the end, one process would sit idle while the other finished them."""
+    items.sort(key=lambda item: "browser" not in item.fixturenames)
+
+
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """An empty folder, which is the current one."""

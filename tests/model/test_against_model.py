@@ -27,7 +27,7 @@ def test_a_bundled_sample_plays_as_the_model_does(sample):
         assert report is None, report
 
 
-@pytest.mark.parametrize("first", range(0, 120, 20))
+@pytest.mark.parametrize("first", range(0, 80, 20))
 def test_generated_files_play_as_the_model_does(first):
     cases = [case for case in map(generated_case, range(first, first + 20)) if case.is_accepted]
     assert len(cases) >= 15

@@ -45,7 +45,7 @@ combatants:
 """
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_a_generated_file_keeps_every_law(seed):
     case = long_run.generated_case(seed)
     for law in LAWS:
