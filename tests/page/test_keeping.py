@@ -211,7 +211,8 @@ def test_files_on_the_disk_are_renamed_with_what_uses_them_in_mind(visitor):
     button(page, "Drop rats.csv").click()
     answer(page, "A name in typo.yaml", "Cancel")
     rename("atb.rules", "house.rules")
-    answer(page, "atb.yaml and b.yaml, with any other edits. A name in child.rules and slip.rules may", "Rename")
+    question = "That saves atb.yaml and b.yaml, with any other edits. A name in child.rules and slip.rules may"
+    answer(page, question, "Rename")
     expect(notices(page)).to_contain_text("is now house.rules")
     assert (visitor.folder / "b.yaml").read_text("utf-8") == ENCOUNTER.replace("duel.rules", "house.rules")
     rename("b.yaml", "a/b/c/b.yaml")

@@ -30,7 +30,7 @@ export async function affectedBy(page: Page, from: string, to?: string): Promise
     const before = await usedBy(page, path, files);
     if (kindOf(path) === "encounter" && before.rules === from) affected.naming.push(path);
     // A file with a mistake may name others that the engine did not get to.
-    else if (!before.isSound && path !== from) affected.others.push(path);
+    else if (path !== from && !(await before.isSound())) affected.others.push(path);
     else if (before.paths.map(moved).join() !== (await usedBy(page, pathAfter, filesAfter)).paths.join())
       affected.others.push(path);
   }
@@ -42,7 +42,9 @@ async function usedBy({ engine, workspace }: Page, path: string, files: Files) {
   const encounter = kindOf(path) === "rules" ? workspace.freePath("for these rules.yaml") : path;
   const lent = encounter === path ? {} : { [encounter]: `rules: ${JSON.stringify(path)}` };
   const { uses, rules, settings } = await engine.call("editor.describe", { encounter, files: { ...files, ...lent } });
-  const checked = encounter === path ? null : await engine.call("editor.check", { path, files });
-  const isSound = checked ? checked.problems.every((each) => each.severity !== "error") : settings !== null;
+  const isSound = async () =>
+    encounter === path
+      ? settings !== null
+      : (await engine.call("editor.check", { path, files })).problems.every((each) => each.severity !== "error");
   return { paths: uses.flatMap((each) => each.path ?? []), rules: rules?.path, isSound };
 }
