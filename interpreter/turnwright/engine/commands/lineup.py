@@ -110,7 +110,7 @@ def set_up(f: Fight) -> None:
         raise CommandError(*faults)
     if f.program.clamp:
         f.program.update_dependents(f, None)
-    _carry_out_postponed(f)
+    carry_out_postponed(f)
 
 
 def _as_rolled(f: Fight, lineup: Lineup) -> Lineup:
@@ -149,7 +149,7 @@ def join(f: Fight, entrant: Entrant) -> None:
         raise CommandError(*faults)
     f.rule = None
     f.program.on_join(f, who)
-    _carry_out_postponed(f)
+    carry_out_postponed(f)
 
 
 def summon(f: Fight, name: str | None, side: object, group: object, stats: tuple[str, ...], *values: Any) -> None:
@@ -173,7 +173,7 @@ def summon(f: Fight, name: str | None, side: object, group: object, stats: tuple
     f.rule = rule
     joined(f, who)
     f.program.on_join(f, who)
-    _carry_out_postponed(f)
+    carry_out_postponed(f)
 
 
 def _hold_to_bounds(f: Fight, bounded: _Bounded) -> list[Diagnostic]:
@@ -191,7 +191,7 @@ def _hold_to_bounds(f: Fight, bounded: _Bounded) -> list[Diagnostic]:
     return [*faults.values()]
 
 
-def _carry_out_postponed(f: Fight) -> None:
+def carry_out_postponed(f: Fight) -> None:
     while f.postponed:
         ruling, f.postponed = f.postponed[0], f.postponed[1:]
         ruling()

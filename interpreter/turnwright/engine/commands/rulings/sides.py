@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from turnwright.engine.commands.lineup import start_values
+from turnwright.engine.commands.lineup import carry_out_postponed, start_values
 from turnwright.engine.commands.objections import is_next_ruling
 from turnwright.engine.commands.rulings.reading import Ruling, take_combatant
 from turnwright.engine.commands.words import Words, in_quotes, names_with
@@ -51,6 +51,4 @@ def _change_side(f: Fight, who: Combatant, name: str) -> None:
         start_values(f, lambda field: [who.side] if field.level == "side" else [])
     announce.side_changed(f, who, old)
     f.program.update_dependents(f, None)
-    while f.postponed:
-        ruling, f.postponed = f.postponed[0], f.postponed[1:]
-        ruling()
+    carry_out_postponed(f)
