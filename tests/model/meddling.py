@@ -103,11 +103,18 @@ def meddling(combat, random):
 
 
 def flaws(combat):
-    """No public view has the timers. Among those who act together, nothing is settled until all have gone."""
-    if not combat.prompt or (fight := combat._current.pause.fight).together:
-        return
+    """No public view has the timers. Among those who act together, none is settled until all have gone."""
     if report := bounds_broken(combat):
         yield report
+    if not combat.prompt:
+        return
+    fight = combat._current.pause.fight
+    for who in fight.roster:
+        singles = [held.key for held in held_by(fight, who) if held.status.has_one_copy]
+        if len(singles) > len(set(singles)):
+            yield f"twice\n{who.name} has two copies of one of {singles}."
+    if fight.together:
+        return
     timers = [timer for each in fight.timers.values() for timer in each]
     for who in fight.roster:
         for held in held_by(fight, who):

@@ -152,6 +152,10 @@ class Status(ActionOrStatus):
     stacking: str = STACKING[0]
     lasts: list[Duration] = field(default_factory=list)
 
+    @property
+    def has_one_copy(self) -> bool:
+        return self.stacking in ("refresh", "extend", "ignore")
+
     def needs_no_timer(self, duration: Duration) -> bool:
         """Whether one of its `lasts` ends at the very first such event, so that there is nothing to count."""
         once = isinstance(duration.count, Constant) and duration.count.value == 1

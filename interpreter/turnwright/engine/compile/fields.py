@@ -63,7 +63,6 @@ def store_function(u: Unit, field: Field, *, is_payment: bool = False, updates_d
                 f"f.together.record_step(who, NAME, FIELD, {wanted}, value)", NAME=str(slot), FIELD=field
             )
             checked = code.block("wanted = value") + checked + recording
-        checked += u.emit_if_together("if cause == 'referee': f.together.forget(who, NAME)", NAME=str(slot))
         # Even the same value is a new secret, or everyone would know that it had not changed.
         checked += u.emit_set_revealed(WHO, field, False)
         return checked + arriving + code.block(template, SLOT=slot, CHANGED=changed)

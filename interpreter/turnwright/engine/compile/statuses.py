@@ -133,7 +133,7 @@ def _emit_extend(u: Unit, status: Status, gain: Block) -> Block:
     longer = code.block("EXTEND(f, me.SLOT[-1], durations)", EXTEND=timers.extend, SLOT=slot)
     if u.has_together:
         template = """
-            if f.together and not f.together.is_own(me.SLOT[-1]): f.together.extensions.append(LATER)
+            if f.together and not f.together.is_own(me.SLOT[-1]): f.together.extensions[this] = LATER
             else: LONGER
         """
         longer = code.block(template, SLOT=slot, LATER=code.call(together.deferred, F, name, *names[1:]), LONGER=longer)

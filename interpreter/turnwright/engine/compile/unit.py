@@ -114,8 +114,8 @@ class Unit:
     def emit_set_revealed(self, holder: object, field: Field, is_revealed: bool) -> Block:
         if not field.known_to:
             return []
-        slot, template = self.layout.revealed(field), "f.together.record_write(HOLDER, NAME, is_set=True)"
-        recording = self.emit_if_together(template, HOLDER=holder, NAME=str(slot))
+        slot, template = self.layout.revealed(field), "f.together.record_secrecy(HOLDER, NAME, VALUE)"
+        recording = self.emit_if_together(template, HOLDER=holder, NAME=str(slot), VALUE=is_revealed)
         return recording + self.code.block("HOLDER.SLOT = VALUE", HOLDER=holder, SLOT=slot, VALUE=is_revealed)
 
     def emit_secretly(self, known_to: str | None, body: Block) -> Block:

@@ -1,6 +1,5 @@
 """Running the tied entries that go `together`, and putting what they did together."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
@@ -9,7 +8,7 @@ from turnwright.engine.decisions.chance import pick
 from turnwright.engine.runtime import announce, endings, timers
 from turnwright.engine.runtime.values import check_number, without_departed
 from turnwright.engine.state.fight import Fight
-from turnwright.engine.state.journal import Journal, JournalEntry, Location, differ_by_an_amount, is_number
+from turnwright.engine.state.journal import Journal, JournalEntry, Location, is_number, moved_alike
 from turnwright.engine.state.records import WAITING, ActionUse, Combatant, Entry, Side, StatusCopy
 from turnwright_dsl.model.rules import Field
 from turnwright_dsl.source import Span
@@ -48,6 +47,10 @@ def end(f: Fight) -> None:
     f.batch, journal.writes_through = (), True
     # The referee may rule while a draw waits, so nothing is totalled until every draw is made.
     settings = {place: _standing_setting(f, changes) for place, changes in [*journal.earlier.items()]}
+    seen = {place: getattr(*place) for place in journal.earlier}
+    while journal.excess:
+        place, excess = journal.excess.popitem()
+        setattr(*place, getattr(*place) + excess)
     totals = {place: _total(f, place, changes, settings[place]) for place, changes in journal.earlier.items()}
     for (holder, slot), total in totals.items():
         setattr(holder, slot, total)
@@ -56,7 +59,7 @@ def end(f: Fight) -> None:
     for held in journal.gained:
         _add_copy(f, held, len(_copies_of(f, held)))
     f.waiting = tuple(use for use in (*f.waiting, *journal.waiting) if use.stage == WAITING)
-    _settle(f, journal)
+    _settle(f, journal, seen)
     for step in journal.postponed:
         step()
     f.together, f.whenevers_due = None, True
@@ -67,7 +70,7 @@ def end(f: Fight) -> None:
 
 def _standing_setting(f: Fight, changes: list[JournalEntry]) -> JournalEntry | None:
     """Of those who set the value, the one whose value stands."""
-    settings = {each.after: each for each in changes if each.is_set or not _is_amount(each)}
+    settings = {each.standing: each for each in changes if each.is_setting}
     first = next(iter(settings.values()), None)
     return settings.get(pick(f, None, (*settings,)), first) if len(settings) > 1 and not _is_reveal(changes) else first
 
@@ -79,10 +82,11 @@ def _is_reveal(changes: list[JournalEntry]) -> bool:
 def _total(f: Fight, place: Location, changes: list[JournalEntry], setting: JournalEntry | None) -> Any:
     if _is_reveal(changes):
         return all(each.after for each in changes)  # A secret stays revealed only if nobody has written to it since.
-    total = setting.after if setting else getattr(*place)
+    setting = setting if setting in changes else None  # A ruling at a draw may have overruled it.
+    total = setting.standing if setting else getattr(*place)
     for change in changes:
-        if not change.is_set and _is_amount(change) and total is not None:
-            total = _apply_difference(total, change)
+        if not change.is_setting and total is not None:
+            total = moved_alike(total, change.before, change.after)
             if is_number(total) and len(changes) > 1:
                 total += change.cut_off - change.limited
     if is_number(total) and len(changes) > 1 and not setting:
@@ -92,34 +96,14 @@ def _total(f: Fight, place: Location, changes: list[JournalEntry], setting: Jour
     return check_number(f, total) if changes[0].field and is_number(total) else without_departed(total)
 
 
-def _is_amount(change: JournalEntry) -> bool:
-    return differ_by_an_amount(change.before, change.after)
-
-
-def _apply_difference(value: Any, change: JournalEntry) -> Any:
-    if is_number(value):
-        return value + change.after - change.before
-    if value == change.before:
-        return change.after
-    return (*_without(value, _without(change.before, change.after)), *_without(change.after, change.before))
-
-
-def _without(items: tuple[Any, ...], unwanted: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Without one copy of each unwanted item."""
-    left, kept = Counter(unwanted), []
-    for item in items:
-        left[item] -= 1
-        kept += [item] if left[item] < 0 else []
-    return tuple(kept)
-
-
-def _announce_totals(f: Fight, journal: Journal) -> list[tuple[Field, Any, Any]]:
+def _announce_totals(f: Fight, journal: Journal, seen: dict[Location, Any]) -> list[tuple[Field, Any, Any]]:
     """Each combatant's own change was announced as it was made, so only a total that differs from one is news."""
     news: list[tuple[Field, Any, Any]] = []
     shared = [
         (field, holder, slot, changes)
         for (holder, slot), changes in journal.earlier.items()
-        if (field := changes[0].field) and len(changes) > 1 and not isinstance(holder, ActionUse)
+        if (field := changes[0].field) and not isinstance(holder, ActionUse)
+        if len(changes) > 1 or changes[0].after != getattr(holder, slot)  # A ruling may be the other change.
         if any(each.is_moved or each.after != each.before for each in changes)
     ]
     for key, clamp in f.program.clamp.items():
@@ -132,32 +116,32 @@ def _announce_totals(f: Fight, journal: Journal) -> list[tuple[Field, Any, Any]]
             continue
         if isinstance(holder, StatusCopy):
             if field in holder.status.parameters:
-                announce.status_changes(f, holder, field, changes[0].before, total)
+                announce.status_changes(f, holder, field, seen[holder, slot], total)
         else:
             news.append((field, holder, total))
             if field.known_to:
                 setattr(holder, f.program.layout.revealed(field), False)
             if not field.hidden:
-                announce.changed(f, holder, field.name, changes[0].before, total, "together")
+                announce.changed(f, holder, field.name, seen[holder, slot], total, "together")
     return news
 
 
-def _settle(f: Fight, journal: Journal) -> None:
+def _settle(f: Fight, journal: Journal, seen: dict[Location, Any]) -> None:
     """No bound or hook looks until the copies that must go have gone, so none sees more than can be held."""
 
     def detached(copies: Iterable[StatusCopy | None]) -> list[StatusCopy]:
         return [held for held in copies if held and f.program.detach[held.key](f, held)]
 
     removed = detached(_surplus_copy(f, held) for held in journal.gained)
-    journal.gained.clear()
-    news = _announce_totals(f, journal)
+    extensions, journal.extensions, journal.gained = journal.extensions, {}, []
+    news = _announce_totals(f, journal, seen)
     journal.earlier.clear()  # Costs and limits must not count again what is now in the totals.
     f.program.record_readings(f, f.roster)
     removed += detached(timers.overdue(f))
     f.program.update_dependents(f, None)
     for held in removed:
         f.program.removal_hooks[held.key](f, held)
-    for extend in journal.extensions:
+    for extend in extensions.values():
         extend()
     for field, holder, total in news:
         f.program.total_hooks[field.key](f, holder, total)
@@ -166,7 +150,7 @@ def _settle(f: Fight, journal: Journal) -> None:
 def _surplus_copy(f: Fight, held: StatusCopy) -> StatusCopy | None:
     """A copy that was applied in ignorance of another now meets it. Returns the one that its `stacking` drops."""
     first, stacking = next(iter(_copies_of(f, held)), held), held.status.stacking
-    if held.gone or first is held or stacking not in ("refresh", "extend", "ignore"):
+    if held.gone or first is held or not held.status.has_one_copy:
         return None
     if stacking == "extend":
         timers.extend_by_copy(f, first, held)
@@ -224,6 +208,24 @@ def _roll_back(f: Fight, journal: Journal) -> None:
     before = set(journal.waiting_before)
     journal.waiting += [use for use in f.waiting if use not in before]
     f.waiting = journal.waiting_before
+    if journal.has_ruling:
+        _hold_to_rulings(f, journal)
+
+
+def _hold_to_rulings(f: Fight, journal: Journal) -> None:
+    """The values that were put back never met the owner's rulings. What a bound hides of them counts in the total."""
+    journal.has_ruling = False
+    for place in journal.earlier:
+        setattr(*place, without_departed(getattr(*place)))
+    present: dict[str, Iterable[object]] = {"combatant": f.roster, "group": f.groups, "side": f.sides, "fight": [f]}
+    for key, clamp in f.program.clamp.items():
+        field = f.program.ruleset.fields[key]
+        slot = str(f.program.layout.field(field))
+        changed = (holder for (holder, _), changes in journal.earlier.items() if changes[0].field is field)
+        for holder in (*present[field.level], *changed):
+            if (value := clamp(f, holder, old := getattr(holder, slot))) != old:
+                setattr(holder, slot, value)
+                journal.excess[holder, slot] = journal.excess.get((holder, slot), 0) + old - value
 
 
 def _copies_of(f: Fight, held: StatusCopy) -> tuple[StatusCopy, ...]:

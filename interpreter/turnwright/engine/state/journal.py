@@ -1,8 +1,7 @@
 """What those who act `together` have done, kept apart so that each sees the fight as it stood before any of them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -22,18 +21,39 @@ def differ_by_an_amount(old: object, new: object) -> bool:
     return (is_number(old) and is_number(new)) or type(old) is type(new) is tuple
 
 
-@dataclass
+def moved_alike(value: Any, old: Any, new: Any) -> Any:
+    """A number or a list, moved by the amount that lies between two others."""
+    if is_number(value):
+        return value + new - old
+    return new if value == old else (*_without(value, _without(old, new)), *_without(new, old))
+
+
+def _without(items: tuple[Any, ...], unwanted: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Without one copy of each unwanted item."""
+    left, kept = Counter(unwanted), []
+    for item in items:
+        left[item] -= 1
+        kept += [item] if left[item] < 0 else []
+    return tuple(kept)
+
+
+@dataclass(eq=False)
 class JournalEntry:
     """All that one combatant's entries did to one value. A count or a timer has no `field`."""
 
     field: Field | None
     before: Any
     after: Any = None
+    standing: Any = None  # `after`, as later rulings have moved it
     is_set: bool = False  # rather than moved by some amount
     paid: int = 0
     is_moved: bool = False  # by some step, even if a bound or a later step undid that
     cut_off: int = 0  # how far past a bound the last steps would have taken it
     limited: int = 0  # how far it was moved by bounds that moved
+
+    @property
+    def is_setting(self) -> bool:
+        return self.is_set or not differ_by_an_amount(self.before, self.after)
 
 
 class Journal:
@@ -42,11 +62,13 @@ class Journal:
     def __init__(self, owner: Combatant | None, waiting: tuple[ActionUse, ...]) -> None:
         self.owner = owner
         self.writes_through = False  # whether what happens now holds for everyone at once
+        self.has_ruling = False  # whether the referee has ruled since the owner began
         self.earlier: defaultdict[Location, list[JournalEntry]] = defaultdict(list)
+        self.excess: dict[Location, int] = {}  # what rulings left past a bound for all but the owner of the time
         self.gained: list[StatusCopy] = []  # the copies that have yet to arrive
         self.lost: dict[StatusCopy, None] = {}
         self.waiting: list[ActionUse] = []
-        self.extensions: list[Callable[[], None]] = []
+        self.extensions: dict[StatusCopy, Callable[[], None]] = {}  # by the copy that would lengthen another
         self.postponed: list[Callable[[], None]] = []
         self.winners: list[Side | None] | None = None  # those that `finish` named, once a rule has said it
         self.turn_counts: set[Location] = set()  # the counts of `this turn`, which are each owner's own
@@ -59,66 +81,92 @@ class Journal:
         self, holder: object, slot: str, field: Field | None = None, is_set: bool = False, paid: int = 0
     ) -> None:
         """Called just before a value is written."""
-        place = holder, slot
-        if self.writes_through and place not in self._changes:
-            return
-        change = self._changes.setdefault(place, JournalEntry(field, getattr(holder, slot)))
-        change.is_set |= is_set
-        change.paid += paid
+        if not self.writes_through:
+            change = self._changes.setdefault((holder, slot), JournalEntry(field, getattr(holder, slot)))
+            change.is_set |= is_set
+            change.paid += paid
+        elif is_set:
+            self._overrule((holder, slot))
 
     def record_step(self, holder: object, slot: str, field: Field, wanted: Any, value: Any) -> None:
         """Called before a step stores `value`, which is `wanted` within its bounds."""
         old = getattr(holder, slot)
-        if wanted == old or self.writes_through:
+        if wanted == old:
             return
-        self.record_write(holder, slot, field)
-        change = self._changes[holder, slot]
-        change.is_moved = differ_by_an_amount(old, wanted)
-        if is_number(wanted):
-            change.cut_off = wanted - value + (change.cut_off if value == old else 0)
+        if not self.writes_through:
+            self.record_write(holder, slot, field)
+            change = self._changes[holder, slot]
+            change.is_moved = differ_by_an_amount(old, wanted)
+            if is_number(wanted):
+                change.cut_off = wanted - value + (change.cut_off if value == old else 0)
+        elif differ_by_an_amount(old, value):
+            self._shift((holder, slot), old, value)
+        else:
+            self._overrule((holder, slot))
 
     def record_cut(self, holder: object, slot: str, amount: int) -> None:
         """Called after a bound that moved has cut a value."""
         if change := self._changes.get((holder, slot)):
             change.limited += amount
 
+    def record_secrecy(self, holder: object, slot: str, is_revealed: bool) -> None:
+        """Called before a secret is revealed or hidden. What a ruling writes to it is new to everyone."""
+        if not self.writes_through:
+            self.record_write(holder, slot, is_set=True)
+        elif not is_revealed:
+            if own := self._changes.get((holder, slot)):
+                own.before = False
+            for each in self.earlier.get((holder, slot), ()):
+                each.after = False
+
+    def _shift(self, place: Location, old: Any, new: Any) -> None:
+        """A ruling moves this value by an amount, which adds to whatever anyone has done to it."""
+        if (own := self._changes.get(place)) and differ_by_an_amount(own.before, new):
+            own.before = moved_alike(own.before, old, new)
+        for each in self.earlier.get(place, ()):
+            if differ_by_an_amount(each.standing, new):
+                each.standing = moved_alike(each.standing, old, new)
+
+    def _overrule(self, place: Location) -> None:
+        """What a ruling sets off gives this value anew, and only the amounts of earlier combatants are added to it."""
+        amounts = [each for each in self.earlier.get(place, ()) if not each.is_setting]
+        self.forget(*place)
+        if amounts:
+            self.earlier[place] = amounts
+
     def forget(self, holder: object, slot: str) -> None:
         """The referee sets this value, whatever anyone has done to it."""
-        self._changes.pop((holder, slot), None)
-        self.earlier.pop((holder, slot), None)
-
-    @contextmanager
-    def shifting(self, holder: object, slot: str, bounded: Callable[[Any], Any]) -> Iterator[None]:
-        """The referee moves this value by an amount, which adds to whatever anyone has done to it."""
-        place, old = (holder, slot), getattr(holder, slot)
-        own, earlier = self._changes.pop(place, None), self.earlier.pop(place, [])
-        yield
-        amount = new - old if is_number(new := getattr(holder, slot)) else 0
-        for each in earlier:
-            each.after += amount if each.is_set and is_number(each.after) else 0
-            self.earlier[place].append(each)
-        if own:
-            own.before = bounded(own.before + amount) if is_number(own.before) else own.before
-            self._changes[place] = own
+        for records in (self._changes, self.earlier, self.excess):
+            records.pop((holder, slot), None)
 
     def paid_earlier(self, holder: object, slot: str) -> int:
         changes = self.earlier.get((holder, slot), ())
-        return sum(max(0, min(each.paid, each.before - each.after)) for each in changes)
+        paid = sum(max(0, min(each.paid, each.before - each.after)) for each in changes)
+        return max(0, min(paid, paid - self.excess.get((holder, slot), 0)))
 
     def counted_earlier(self, holder: object, slot: str) -> int:
         return sum(each.after - each.before for each in self.earlier.get((holder, slot), ()))
 
     def record_gain(self, held: StatusCopy) -> None:
-        if not self.writes_through:
+        if self.writes_through:
+            self._supersede(held)
+        else:
             self._gained[held] = None
 
     def record_loss(self, held: StatusCopy, index: int) -> bool:
         """Returns whether it is news: an earlier combatant may have removed the same copy."""
+        if self.writes_through:
+            self._supersede(held)
         if held in self._gained:
             del self._gained[held]
         elif not self.writes_through:
             self._lost.append((held, index))
         return held not in self.lost
+
+    def _supersede(self, held: StatusCopy) -> None:
+        """A ruling gives or takes the one copy of a status, so a copy that the owner removed does not come back."""
+        if held.status.has_one_copy:
+            self._lost = [each for each in self._lost if (each[0].bearer, each[0].key) != (held.bearer, held.key)]
 
     def is_own(self, held: StatusCopy) -> bool:
         """Whether what becomes of a copy is for the owner alone to decide."""
@@ -132,7 +180,7 @@ class Journal:
     def roll_back_values(self) -> tuple[list[StatusCopy], list[tuple[StatusCopy, int]]]:
         """Put back the values that the owner changed. Returns the copies gained and lost, for the caller to undo."""
         for (holder, slot), change in self._changes.items():
-            change.after = getattr(holder, slot)
+            change.after = change.standing = getattr(holder, slot)
             setattr(holder, slot, change.before)
             if change.is_set or change.is_moved or change.after != change.before:
                 self.earlier[holder, slot].append(change)

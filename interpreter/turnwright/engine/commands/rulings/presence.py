@@ -5,7 +5,7 @@ from contextlib import suppress
 from turnwright.engine.commands.fields import stat_named
 from turnwright.engine.commands.objections import is_next_ruling
 from turnwright.engine.commands.rulings.reading import Ruling, take_combatant
-from turnwright.engine.commands.rulings.values import name_of_default_pool, take_value
+from turnwright.engine.commands.rulings.values import name_of_default_pool, set_value, take_value
 from turnwright.engine.commands.words import Words, quoted
 from turnwright.engine.state.errors import RuleError, locate_errors
 from turnwright.engine.state.fight import Fight
@@ -45,7 +45,7 @@ def read_revive(f: Fight, words: Words) -> Ruling:
 
     def revive() -> None:
         for field, value in given.items():
-            f.program.store[field.key](f, who, value, "referee")
+            set_value(f, field, who, value)
         f.rule = None
         f.program.revive(f, who)
 

@@ -1,6 +1,5 @@
 """`gm set`, `gm damage` and `gm heal`."""
 
-from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -33,7 +32,13 @@ def read_set(f: Fight, words: Words) -> Ruling:
     objections.object_to_departed_holder(words, holder)
     objections.object_to_plus(words, stat, words.unread)
     value = take_value(f, words, stat, holder)
-    return lambda: f.program.store[stat.key](f, holder, value, "referee")
+    return partial(set_value, f, stat, holder, value)
+
+
+def set_value(f: Fight, field: Field, holder: object, value: object) -> None:
+    if f.together:
+        f.together.forget(holder, f.program.layout.field(field))
+    f.program.store[field.key](f, holder, value, "referee")
 
 
 def take_value(f: Fight, words: Words, field: Field, holder: object) -> object:
@@ -98,18 +103,14 @@ def _change(f: Fight, holder: _Holder, pool: Field, amount: Any) -> None:
     if (old := getattr(holder, slot)) is None:
         note(f, f"{_whose(holder, pool)} is unknown, and stays so", who_know_value(f, pool, holder))
         return
-    clamp = f.program.clamp.get(pool.key)
-
-    def bounded(value: Any) -> Any:
-        value = max(-largest, min(value, largest))
-        return clamp(f, holder, value) if clamp else value
-
-    if (new := bounded(old + amount)) != old + amount:
+    new = max(-largest, min(old + amount, largest))
+    if clamp := f.program.clamp.get(pool.key):
+        new = clamp(f, holder, new)
+    if new != old + amount:
         way = "higher" if amount > 0 else "lower"
         may_tell_a_secret = pool.hidden or f.program.secrets or f.secret_stats  # Of the value, or of its bound.
         note(f, f"{_whose(holder, pool)} goes no {way} than {show(new)}", [] if may_tell_a_secret else None)
-    with f.together.shifting(holder, slot, bounded) if f.together else nullcontext():
-        f.program.store[pool.key](f, holder, new, "referee")
+    f.program.store[pool.key](f, holder, new, "referee")
 
 
 def _whose(holder: _Holder, field: Field) -> str:
