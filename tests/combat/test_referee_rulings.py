@@ -160,6 +160,8 @@ def test_half_of_a_value_names_no_copy():
     )
     with pytest.raises(CommandError, match="does not have `watching Imp`"):
         combat.do("gm remove Ann watching Imp")
+    with pytest.raises(CommandError, match="does not have"):
+        combat.do('gm remove Ann watching "Imp 2" "" 7')
     combat = play(combat, "gm apply Ann watching Imp 7", "gm remove Ann watching Imp")
     assert [str(each) for each in who(combat, "Ann").held] == ["watching Imp 2 5"]
     assert who(play(combat, 'gm remove Ann watching "Imp 2" 5'), "Ann").held == ()

@@ -4,8 +4,13 @@ import pytest
 
 from turnwright import Combat, CommandError, events, parse_rules
 
-RULES = parse_rules("""language 1
-ruleset "Test"
+
+def together(text):
+    flow = "each round { turns main { turn normal once\n order by together } }"
+    return parse_rules(f'language 1\nruleset "Test"\n{text}\n{flow}')
+
+
+RULES = together("""
 pool life starts 20, min 0, max 20 + if(has(giant), 10, 0) - if(has(frail), 5, 0)
 pool potions per fight, starts 6, max 6
 stat zeal per fight, starts 4, max 4 + count(fallen)
@@ -16,6 +21,9 @@ when my life changes { if life <= 12 { set bloodied to yes } }
 
 status giant {}
 status frail {}
+status shield(n from 0 to 99) {
+  when my burn is applied { subtract 3 from n }
+  when my restore is applied { set n to 10 } }
 status dazed { stacking extend }
 status warded { stacking refresh }
 effect burn { subtract 3 from life }
@@ -23,6 +31,10 @@ effect restore { set life to 18 }
 
 action strike(target in combatants) { do { subtract 6 from target.life } }
 action fix(target in combatants) { do { set target.life to 14 } }
+action mend(target in combatants) { do { add 1 to target.life } }
+action wither(target in others) { do { apply frail to target } }
+action bless(target in others) { do { apply restore to target } }
+action cure(target in others) { do { remove dazed from target } }
 action grow { do { apply giant to me } }
 action cool(n from 1 to 9) { do { subtract n from zeal } }
 action drink(n from 1 to 9) { costs potions: n }
@@ -33,15 +45,12 @@ action dispel(target in others) { do { remove warded from target } }
 action show { do { reveal plan } }
 action scheme { do { set plan to 2 } }
 action spare(target in others) { do { set marks to marks - [target] } }
-
-each round { turns main { turn normal once
-  order by together } }
 """)
 
 
-def play(*commands, names=("Ann", "Ben", "Tom"), **options):
+def play(*commands, rules=RULES, **options):
     """Through a save at every prompt."""
-    combat = Combat(RULES, [{"name": name} for name in names], 1, **options)
+    combat = Combat(rules, [{"name": name} for name in ("Ann", "Ben", "Tom")], 1, **options)
     for command in commands:
         combat.do(command)
         combat = Combat.loads(combat.dumps())
@@ -73,7 +82,7 @@ def test_hooks_and_the_log_get_the_total_of_one_change_and_a_ruling(action, ruli
     [
         (["strike Tom", "gm apply Tom restore", "end"], 18),
         (["fix Tom", "end", "gm apply Tom restore"], 18),
-        (["strike Tom", "end", "gm apply Tom restore"], 18 - 6),
+        (["strike Tom", "end", "gm apply Tom restore"], 18),
         (["strike Tom", "end", "gm set Tom life 18"], 18),
     ],
 )
@@ -83,18 +92,12 @@ def test_a_value_that_a_ruling_sets_holds_for_the_next_combatant(commands, total
 
 
 def test_a_value_that_a_ruling_sets_at_a_draw_stands():
-    rules = parse_rules("""language 1
-    ruleset "Test"
-    stat gold per fight, starts 0
+    rules = together("""stat gold per fight, starts 0
     effect tax { set gold to 50 }
     action fix(n from 1 to 9) { do { set gold to n } }
-    action earn { do { add 2 to gold } }
-    each round { turns main { turn normal once
-      order by together } }""")
-    combat = Combat(rules, [{"name": name} for name in ("Ann", "Ben", "Tom")], 1, real_dice=True)
-    for command in ["fix 3", "end", "fix 5", "end", "earn", "end", "gm apply Ann tax", "3"]:
-        combat.do(command)
-    assert combat.state.fight["gold"] == 50 + 2
+    action earn { do { add 2 to gold } }""")
+    combat = play("fix 3", "end", "fix 5", "end", "earn", "end", "gm apply Ann tax", "3", rules=rules, real_dice=True)
+    assert combat.state.fight["gold"] == 50
 
 
 @pytest.mark.parametrize(
@@ -165,3 +168,67 @@ def test_a_ruling_has_the_last_word_on_a_status_with_one_copy(action, ruling, he
     commands = ["gm apply Tom warded", action, ruling, "end"]
     for combat in (play(*commands), play(*commands, "end", "end")):
         assert [each.name for each in who(combat, "Tom").held] == held
+
+
+@pytest.mark.parametrize(
+    ("commands", "total"),
+    [
+        (["strike Tom", "end", "gm heal Tom 5 life"], 20 - 6 + 5),
+        (["gm set Tom life 2", "strike Tom", "end", "gm heal Tom 5 life"], 2 - 6 + 5),
+        (["gm set Tom life 2", "strike Tom", "gm heal Tom 5 life", "end", "mend Tom"], 0 + 5 + 1),
+        (["wither Tom", "end", "gm apply Tom frail"], 15),
+    ],
+)
+def test_a_ruling_is_totalled_with_what_a_bound_stopped_or_cut(commands, total):
+    assert life(play(*commands, "end", "end"), "Tom") == total
+
+
+def test_what_a_bound_hid_is_announced_with_the_total():
+    combat = play("grow", "gm heal Ann 10 life", "end", "gm damage Ann 3 life", "end", "end")
+    last = [each for each in combat.events if isinstance(each, events.Change)][-1]
+    assert (last.old, last.new, last.cause) == (20 - 3, 30 - 3, "together")
+
+
+def test_a_ruling_adds_to_a_value_of_a_status():
+    combat = play("gm apply Tom shield 8", "bless Tom", "end", "gm apply Tom burn", "end", "end")
+    assert [str(each) for each in who(combat, "Tom").held] == ["shield 7"]
+
+
+@pytest.mark.parametrize("commands", [["gm apply Tom dazed", "cure Tom", "end"], ["daze Tom"]])
+def test_a_ruling_that_extends_a_status_holds_whatever_becomes_of_the_copy(commands):
+    combat = play(*commands, "gm apply Tom dazed for 5 rounds")
+    for _ in range(3):
+        combat.do("end")
+        assert who(combat, "Tom").statuses == ("dazed",)
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ["show Tom", "end", "end", "end", "tap Tom", "gm set Tom cap 7", "end"],
+        ["raise Tom", "gm set Tom mana 27", "end", "show Tom", "end", "end"],
+    ],
+)
+def test_a_secret_is_not_revealed_by_what_a_bound_hides_of_it(commands):
+    rules = together("""stat cap starts 10, known to me
+    pool mana starts 10, max cap, known to me
+    action show(target in others) { do { reveal target.mana } }
+    action tap(target in others) { do { subtract 8 from target.mana } }
+    action raise(target in others) { do { add 20 to target.cap } }""")
+    assert who(play(*commands, rules=rules).view("Ben"), "Tom").pools.get("mana") is None
+
+
+def test_a_note_changes_no_total_that_a_deck_bounds():
+    rules = together("""deck cards holds [1, 2, 3, 4, 5, 6, 7, 8]
+    stat card starts 0
+    pool life starts 8, max count(cards)
+    action deal { do { set card to draw(cards) } }
+    action bleed { do { subtract 3 from life } }""")
+    combat = play("deal", "gm note Ann hello", "end", "deal", "end", "bleed", "end", rules=rules)
+    assert life(combat, "Tom") == 8 - 2 - 3
+
+
+def test_no_bound_is_worked_out_for_someone_who_only_left():
+    rules = together("""pool life starts 20, max 60 / count(side.members) rounded down
+    action strike(target in others) { do { subtract 6 from target.life } }""")
+    assert life(play("strike Tom", "gm leave Tom", "end", "end", rules=rules), "Tom") == 14

@@ -79,6 +79,16 @@ def clamp_functions(u: Unit) -> dict[str, Identifier]:
     return {field.key: _clamp_function(u, field) for field in _dependents(u).bounded}
 
 
+def steady_clamp_functions(u: Unit) -> dict[str, Identifier]:
+    """Without the bounds that a pile or the time moves, which each of those who act together applies for themselves."""
+    restless = _following(u, [*piles(u), "moment"])[0]
+    return {field.key: _clamp_function(u, field) for field in _dependents(u).bounded if field not in restless}
+
+
+def piles(u: Unit) -> list[Field]:
+    return [field for field in u.ruleset.fields.values() if field.keyword in ("deck", "bag")]
+
+
 def _clamp_function(u: Unit, field: Field) -> Identifier:
     def body() -> Block:
         return emit_clamp(u, field) + u.code.block("return value")
@@ -134,8 +144,8 @@ def total_hooks_function(u: Unit, field: Field) -> Identifier:
     return u.code.function(("total hooks", field), "total_hooks", [F, WHO, OLD], body)
 
 
-def emit_update_dependents(u: Unit, causes: Iterable[Cause], who: object = None) -> Block:
-    """With `who`, the causes are that combatant's alone."""
+def _following(u: Unit, causes: Iterable[Cause]) -> tuple[set[Field], set[Read]]:
+    """The fields whose bounds these may move, and the reads by which they reach any bound or modified stat."""
     found, moved = _dependents(u), list(causes)
     reads: set[Read] = set()
     affected: set[Field] = set()
@@ -147,6 +157,12 @@ def emit_update_dependents(u: Unit, causes: Iterable[Cause], who: object = None)
                 if hits and followers is found.bounded and field not in affected:
                     affected.add(field)
                     moved.append(field)
+    return affected, reads
+
+
+def emit_update_dependents(u: Unit, causes: Iterable[Cause], who: object = None) -> Block:
+    """With `who`, the causes are that combatant's alone."""
+    found, (affected, reads) = _dependents(u), _following(u, causes)
     if not reads:
         return []
     bounded = tuple(field for field in found.bounded if field in affected)

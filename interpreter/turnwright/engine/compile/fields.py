@@ -119,6 +119,8 @@ def emit_store(
             u.code.expr("OWNER.SLOT", OWNER=owner, SLOT=u.layout.field(field)),
             VALUE,
         )
+    ruling = "if f.together.writes_through: f.together.record_ruling(OWNER, NAME, FIELD, value, value)"
+    body += u.emit_if_together(ruling, OWNER=owner, NAME=str(u.layout.field(field)), FIELD=field)
     body += u.emit_journal_write(owner, field) + u.code.block(
         "OWNER.SLOT = value", OWNER=owner, SLOT=u.layout.field(field)
     )

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from turnwright.engine.commands.rulings.places import first_ranking
 from turnwright.engine.compile import postponing
-from turnwright.engine.compile.bounds import emit_update_dependents
+from turnwright.engine.compile.bounds import emit_update_dependents, piles
 from turnwright.engine.compile.code import Block, Expr
 from turnwright.engine.compile.terms import LINE
 from turnwright.engine.compile.unit import ME, THIS, Env, F, Unit
@@ -281,9 +281,8 @@ def emit_advance_together(u: Unit, block: m.Turns) -> Block:
         return []
     is_eligible = code.function(("is eligible", block), "is_eligible", [F, LINE_NUMBER, ME, THIS], body, block.span)
     # A deck is the same for everyone, so what the last one drew may move the next one's bounds.
-    piles = [field for field in u.ruleset.fields.values() if field.keyword in ("deck", "bag")]
     advancing = u.emit_rule_span(key.span) + code.do(together.advance, F, is_eligible)
-    return code.when([code.expr("f.together")], advancing + emit_update_dependents(u, piles))
+    return code.when([code.expr("f.together")], advancing + emit_update_dependents(u, piles(u)))
 
 
 def emit_clock_value(u: Unit, block: m.Turns, clock: m.Clock) -> Expr:

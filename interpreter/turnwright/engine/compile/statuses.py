@@ -133,8 +133,8 @@ def _emit_extend(u: Unit, status: Status, gain: Block) -> Block:
     longer = code.block("EXTEND(f, me.SLOT[-1], durations)", EXTEND=timers.extend, SLOT=slot)
     if u.has_together:
         template = """
-            if f.together and not f.together.is_own(me.SLOT[-1]): f.together.extensions[this] = LATER
-            else: LONGER
+            if f.together: f.together.record_extension(me.SLOT[-1], this, LATER)
+            if not f.together or f.together.is_own(me.SLOT[-1]): LONGER
         """
         longer = code.block(template, SLOT=slot, LATER=code.call(together.deferred, F, name, *names[1:]), LONGER=longer)
     body = code.block("if me.SLOT: LONGER\nelse: GAIN", SLOT=slot, LONGER=longer, GAIN=gain)

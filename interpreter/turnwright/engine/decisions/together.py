@@ -50,7 +50,7 @@ def end(f: Fight) -> None:
     seen = {place: getattr(*place) for place in journal.earlier}
     while journal.excess:
         place, excess = journal.excess.popitem()
-        setattr(*place, getattr(*place) + excess)
+        _put(f, journal, place, getattr(*place) + excess)
     totals = {place: _total(f, place, changes, settings[place]) for place, changes in journal.earlier.items()}
     for (holder, slot), total in totals.items():
         setattr(holder, slot, total)
@@ -82,7 +82,6 @@ def _is_reveal(changes: list[JournalEntry]) -> bool:
 def _total(f: Fight, place: Location, changes: list[JournalEntry], setting: JournalEntry | None) -> Any:
     if _is_reveal(changes):
         return all(each.after for each in changes)  # A secret stays revealed only if nobody has written to it since.
-    setting = setting if setting in changes else None  # A ruling at a draw may have overruled it.
     total = setting.standing if setting else getattr(*place)
     for change in changes:
         if not change.is_setting and total is not None:
@@ -214,18 +213,28 @@ def _roll_back(f: Fight, journal: Journal) -> None:
 
 def _hold_to_rulings(f: Fight, journal: Journal) -> None:
     """The values that were put back never met the owner's rulings. What a bound hides of them counts in the total."""
-    journal.has_ruling = False
     for place in journal.earlier:
         setattr(*place, without_departed(getattr(*place)))
     present: dict[str, Iterable[object]] = {"combatant": f.roster, "group": f.groups, "side": f.sides, "fight": [f]}
+    shifted = [(place[0], changes[0].field) for place, changes in journal.earlier.items() if place in journal.ruled]
     for key, clamp in f.program.clamp.items():
         field = f.program.ruleset.fields[key]
-        slot = str(f.program.layout.field(field))
-        changed = (holder for (holder, _), changes in journal.earlier.items() if changes[0].field is field)
-        for holder in (*present[field.level], *changed):
-            if (value := clamp(f, holder, old := getattr(holder, slot))) != old:
-                setattr(holder, slot, value)
-                journal.excess[holder, slot] = journal.excess.get((holder, slot), 0) + old - value
+        # What a ruling wrote is held to its bounds even if they have left since.
+        for holder in (*present[field.level], *(holder for holder, each in shifted if each is field)):
+            old = getattr(*(place := (holder, str(f.program.layout.field(field)))))
+            if (key in f.program.steady_clamp or place in journal.ruled) and (new := clamp(f, holder, old)) != old:
+                journal.earlier.setdefault(place, [JournalEntry(field, old, old, is_moved=True)])
+                journal.excess[place] = journal.excess.get(place, 0) + old - new
+                _put(f, journal, place, new)
+    journal.has_ruling, journal.ruled = False, set()
+
+
+def _put(f: Fight, journal: Journal, place: Location, value: object) -> None:
+    """With no event and no hook. Nobody has revealed the new value."""
+    setattr(*place, value)
+    if (field := journal.earlier[place][0].field) and field.known_to:
+        journal.record_hiding(place[0], slot := f.program.layout.revealed(field))
+        setattr(place[0], slot, False)
 
 
 def _copies_of(f: Fight, held: StatusCopy) -> tuple[StatusCopy, ...]:

@@ -37,7 +37,7 @@ def _without(items: tuple[Any, ...], unwanted: tuple[Any, ...]) -> tuple[Any, ..
     return tuple(kept)
 
 
-@dataclass(eq=False)
+@dataclass
 class JournalEntry:
     """All that one combatant's entries did to one value. A count or a timer has no `field`."""
 
@@ -63,6 +63,7 @@ class Journal:
         self.owner = owner
         self.writes_through = False  # whether what happens now holds for everyone at once
         self.has_ruling = False  # whether the referee has ruled since the owner began
+        self.ruled: set[Location] = set()  # what those rulings wrote to
         self.earlier: defaultdict[Location, list[JournalEntry]] = defaultdict(list)
         self.excess: dict[Location, int] = {}  # what rulings left past a bound for all but the owner of the time
         self.gained: list[StatusCopy] = []  # the copies that have yet to arrive
@@ -86,56 +87,65 @@ class Journal:
             change.is_set |= is_set
             change.paid += paid
         elif is_set:
-            self._overrule((holder, slot))
+            self.forget(holder, slot)
 
     def record_step(self, holder: object, slot: str, field: Field, wanted: Any, value: Any) -> None:
         """Called before a step stores `value`, which is `wanted` within its bounds."""
         old = getattr(holder, slot)
-        if wanted == old:
-            return
-        if not self.writes_through:
+        if self.writes_through:
+            self.record_ruling(holder, slot, field, wanted, value)
+        elif wanted != old:
             self.record_write(holder, slot, field)
             change = self._changes[holder, slot]
             change.is_moved = differ_by_an_amount(old, wanted)
             if is_number(wanted):
                 change.cut_off = wanted - value + (change.cut_off if value == old else 0)
-        elif differ_by_an_amount(old, value):
-            self._shift((holder, slot), old, value)
-        else:
-            self._overrule((holder, slot))
+
+    def record_ruling(self, holder: object, slot: str, field: Field, wanted: Any, value: Any) -> None:
+        """A ruling's step comes after the owner's, which the referee has seen, and counts beside the earlier ones."""
+        place, old = (holder, slot), getattr(holder, slot)
+        self.ruled.add(place)
+        if wanted == old:
+            return
+        if not differ_by_an_amount(old, value):
+            self.forget(holder, slot)
+        if (own := self._changes.get(place)) and value != old and differ_by_an_amount(own.before, value):
+            own.before, own.cut_off = moved_alike(own.before, old, value), 0
+        if earlier := self.earlier.get(place):
+            for each in earlier:
+                if differ_by_an_amount(each.standing, value):
+                    each.standing = moved_alike(each.standing, old, value)
+            # It is in the value already, all but what a bound stopped.
+            cut_off = wanted - value if is_number(value) else 0
+            earlier.append(JournalEntry(field, value, value, is_moved=True, cut_off=cut_off))
 
     def record_cut(self, holder: object, slot: str, amount: int) -> None:
         """Called after a bound that moved has cut a value."""
         if change := self._changes.get((holder, slot)):
             change.limited += amount
+        elif self.writes_through:
+            # As much of an earlier one's cut has now been made for everyone.
+            for each in self.earlier.get((holder, slot), ()):
+                if each.limited * amount > 0 and is_number(each.before):
+                    made = min(amount, each.limited, key=abs)
+                    each.before, each.limited = each.before + made, each.limited - made
 
     def record_secrecy(self, holder: object, slot: str, is_revealed: bool) -> None:
-        """Called before a secret is revealed or hidden. What a ruling writes to it is new to everyone."""
+        """Called before a secret is revealed or hidden."""
         if not self.writes_through:
             self.record_write(holder, slot, is_set=True)
         elif not is_revealed:
-            if own := self._changes.get((holder, slot)):
-                own.before = False
-            for each in self.earlier.get((holder, slot), ()):
-                each.after = False
+            self.record_hiding(holder, slot)
 
-    def _shift(self, place: Location, old: Any, new: Any) -> None:
-        """A ruling moves this value by an amount, which adds to whatever anyone has done to it."""
-        if (own := self._changes.get(place)) and differ_by_an_amount(own.before, new):
-            own.before = moved_alike(own.before, old, new)
-        for each in self.earlier.get(place, ()):
-            if differ_by_an_amount(each.standing, new):
-                each.standing = moved_alike(each.standing, old, new)
-
-    def _overrule(self, place: Location) -> None:
-        """What a ruling sets off gives this value anew, and only the amounts of earlier combatants are added to it."""
-        amounts = [each for each in self.earlier.get(place, ()) if not each.is_setting]
-        self.forget(*place)
-        if amounts:
-            self.earlier[place] = amounts
+    def record_hiding(self, holder: object, slot: str) -> None:
+        """A secret is new to everyone, whoever has revealed it so far."""
+        if own := self._changes.get((holder, slot)):
+            own.before = False
+        for each in self.earlier.get((holder, slot), ()):
+            each.after = False
 
     def forget(self, holder: object, slot: str) -> None:
-        """The referee sets this value, whatever anyone has done to it."""
+        """A ruling sets this value, whatever anyone has done to it."""
         for records in (self._changes, self.earlier, self.excess):
             records.pop((holder, slot), None)
 
@@ -171,6 +181,14 @@ class Journal:
     def is_own(self, held: StatusCopy) -> bool:
         """Whether what becomes of a copy is for the owner alone to decide."""
         return self.writes_through or held.bearer is self.owner or held in self._gained
+
+    def record_extension(self, held: StatusCopy, newcomer: StatusCopy, later: Callable[[], None]) -> None:
+        """Another's copy is lengthened once all have gone. A ruling's extension holds even if one of them removed it."""
+        if not self.is_own(held) or (self.writes_through and held in self.lost):
+            self.extensions[newcomer] = later
+        elif self.writes_through and held in self._gained:
+            del self._gained[held]
+            self._supersede(held)
 
     def postpones(self, step: Callable[[], None]) -> bool:
         if not self.writes_through:

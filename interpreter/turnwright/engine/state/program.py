@@ -54,6 +54,7 @@ class Program:
     positions: dict[str, Function]  # () runs from one safe point, and returns the function for the next
     start: dict[str, Function]  # (holder) -> a field's starting value
     clamp: dict[str, Function]  # (holder, value) -> the value within its bounds, in the order to apply them
+    steady_clamp: dict[str, Function]  # those of them whose bounds no pile or time moves
     store: dict[str, Function]  # (holder, value, cause)
     total_hooks: dict[str, Function]  # (holder, value) runs the `changes` hooks on a total
     apply: dict[str, Function]  # (bearer, source, duration, *values)

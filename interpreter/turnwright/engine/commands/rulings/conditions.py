@@ -146,4 +146,7 @@ def _names_for(f: Fight, held: StatusCopy) -> list[str]:
 
 def _bare(values: str) -> str:
     """Without the quotes that any of them may have."""
-    return fold(" ".join(iter(Words(Located(values)).take, "")))
+    words, bare = Words(Located(values)), []
+    while words:
+        bare.append(words.take())
+    return fold(" ".join(bare))

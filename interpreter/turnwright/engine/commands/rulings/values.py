@@ -103,14 +103,14 @@ def _change(f: Fight, holder: _Holder, pool: Field, amount: Any) -> None:
     if (old := getattr(holder, slot)) is None:
         note(f, f"{_whose(holder, pool)} is unknown, and stays so", who_know_value(f, pool, holder))
         return
-    new = max(-largest, min(old + amount, largest))
+    new = wanted = max(-largest, min(old + amount, largest))
     if clamp := f.program.clamp.get(pool.key):
         new = clamp(f, holder, new)
     if new != old + amount:
         way = "higher" if amount > 0 else "lower"
         may_tell_a_secret = pool.hidden or f.program.secrets or f.secret_stats  # Of the value, or of its bound.
         note(f, f"{_whose(holder, pool)} goes no {way} than {show(new)}", [] if may_tell_a_secret else None)
-    f.program.store[pool.key](f, holder, new, "referee")
+    f.program.store[pool.key](f, holder, wanted, "referee")
 
 
 def _whose(holder: _Holder, field: Field) -> str:
