@@ -82,7 +82,7 @@ def test_hooks_and_the_log_get_the_total_of_one_change_and_a_ruling(action, ruli
     [
         (["strike Tom", "gm apply Tom restore", "end"], 18),
         (["fix Tom", "end", "gm apply Tom restore"], 18),
-        (["strike Tom", "end", "gm apply Tom restore"], 18),
+        (["strike Tom", "end", "gm apply Tom restore"], 18 - 6),
         (["strike Tom", "end", "gm set Tom life 18"], 18),
     ],
 )
@@ -97,7 +97,7 @@ def test_a_value_that_a_ruling_sets_at_a_draw_stands():
     action fix(n from 1 to 9) { do { set gold to n } }
     action earn { do { add 2 to gold } }""")
     combat = play("fix 3", "end", "fix 5", "end", "earn", "end", "gm apply Ann tax", "3", rules=rules, real_dice=True)
-    assert combat.state.fight["gold"] == 50
+    assert combat.state.fight["gold"] == 50 + 2
 
 
 @pytest.mark.parametrize(
@@ -128,8 +128,9 @@ def test_a_revival_lowers_a_shared_bound_for_those_still_to_go():
     assert play(*commands, "cool 1", "end", "end").state.fight["zeal"] == 5 - 3 - 1
 
 
-def test_what_a_ruling_gives_back_can_be_paid_again():
-    combat = play("drink 4", "gm heal fight 3 potions", "end")
+@pytest.mark.parametrize("commands", [["gm heal fight 3 potions", "end"], ["end", "gm heal fight 3 potions"]])
+def test_what_a_ruling_gives_back_can_be_paid_again(commands):
+    combat = play("drink 4", *commands)
     with pytest.raises(CommandError):
         combat.do("drink 6")
     for command in ["drink 5", "end", "end"]:
@@ -176,6 +177,10 @@ def test_a_ruling_has_the_last_word_on_a_status_with_one_copy(action, ruling, he
         (["strike Tom", "end", "gm heal Tom 5 life"], 20 - 6 + 5),
         (["gm set Tom life 2", "strike Tom", "end", "gm heal Tom 5 life"], 2 - 6 + 5),
         (["gm set Tom life 2", "strike Tom", "gm heal Tom 5 life", "end", "mend Tom"], 0 + 5 + 1),
+        (["fix Tom", "end", "gm heal Tom 5 life"], 14 + 5),
+        (["strike Tom", "end", "gm heal Tom 4 life", "gm heal Tom 99 life", "strike Tom"], 20 - 6),
+        (["strike Tom", "end", "gm heal Tom 99 life", "gm damage Tom 10 life"], 20 - 10),
+        (["strike Tom", "end", "gm damage Tom 50 life", "gm heal Tom 15 life"], 15 - 6),
         (["wither Tom", "end", "gm apply Tom frail"], 15),
     ],
 )
@@ -232,3 +237,32 @@ def test_no_bound_is_worked_out_for_someone_who_only_left():
     rules = together("""pool life starts 20, max 60 / count(side.members) rounded down
     action strike(target in others) { do { subtract 6 from target.life } }""")
     assert life(play("strike Tom", "gm leave Tom", "end", "end", rules=rules), "Tom") == 14
+
+
+def test_a_hook_that_caps_a_ruling_keeps_an_earlier_blow():
+    rules = together("""pool life starts 20
+    when my life changes and life > 20 { set life to 20 }
+    action strike(target in others) { do { subtract 15 from target.life } }""")
+    assert life(play("strike Tom", "end", "gm heal Tom 1 life", "end", "end", rules=rules), "Tom") == 20 - 15
+
+
+@pytest.mark.parametrize(
+    ("commands", "held"),
+    [
+        (["cure Tom", "end", "gm apply Tom dazed for 5 rounds"], ()),
+        (["end", "daze Tom"], ()),
+        (["daze Tom", "end"], ("dazed",)),
+    ],
+)
+def test_a_removal_takes_the_extensions_that_the_referee_has_seen(commands, held):
+    combat = play("gm apply Tom dazed for 2 rounds", *commands, "gm remove Tom dazed", "end", "end")
+    assert who(combat, "Tom").statuses == held
+
+
+def test_a_ruling_gives_a_value_that_was_made_unknown():
+    rules = together("""stat luck starts unknown, from 0 to 9
+    effect lucky { set luck to 3 }
+    action boost(target in others) { do { if target.luck != unknown { add 2 to target.luck } } }
+    action jinx(target in others) { do { reset target.luck } }""")
+    combat = play("gm set Tom luck 5", "boost Tom", "end", "jinx Tom", "gm apply Tom lucky", "end", "end", rules=rules)
+    assert who(combat, "Tom").stats["luck"] == 3 + 2

@@ -50,7 +50,8 @@ def end(f: Fight) -> None:
     seen = {place: getattr(*place) for place in journal.earlier}
     while journal.excess:
         place, excess = journal.excess.popitem()
-        _put(f, journal, place, getattr(*place) + excess)
+        if is_number(value := getattr(*place)):
+            _put(f, journal, place, value + excess)
     totals = {place: _total(f, place, changes, settings[place]) for place, changes in journal.earlier.items()}
     for (holder, slot), total in totals.items():
         setattr(holder, slot, total)
@@ -82,6 +83,7 @@ def _is_reveal(changes: list[JournalEntry]) -> bool:
 def _total(f: Fight, place: Location, changes: list[JournalEntry], setting: JournalEntry | None) -> Any:
     if _is_reveal(changes):
         return all(each.after for each in changes)  # A secret stays revealed only if nobody has written to it since.
+    setting = setting if setting in changes else None  # A ruling at a draw may have overruled it.
     total = setting.standing if setting else getattr(*place)
     for change in changes:
         if not change.is_setting and total is not None:
@@ -132,7 +134,7 @@ def _settle(f: Fight, journal: Journal, seen: dict[Location, Any]) -> None:
         return [held for held in copies if held and f.program.detach[held.key](f, held)]
 
     removed = detached(_surplus_copy(f, held) for held in journal.gained)
-    extensions, journal.extensions, journal.gained = journal.extensions, {}, []
+    extensions, journal.extensions, journal.gained = journal.extensions, [], []
     news = _announce_totals(f, journal, seen)
     journal.earlier.clear()  # Costs and limits must not count again what is now in the totals.
     f.program.record_readings(f, f.roster)
@@ -140,8 +142,8 @@ def _settle(f: Fight, journal: Journal, seen: dict[Location, Any]) -> None:
     f.program.update_dependents(f, None)
     for held in removed:
         f.program.removal_hooks[held.key](f, held)
-    for extend in extensions.values():
-        extend()
+    for each in extensions:
+        each.apply()
     for field, holder, total in news:
         f.program.total_hooks[field.key](f, holder, total)
 

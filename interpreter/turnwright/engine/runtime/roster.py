@@ -91,8 +91,9 @@ def remove_lapsed_statuses(f: Fight, who: Combatant) -> None:
         if _has_duration(held):
             f.program.remove[held.key](f, held)
     if journal := f.together:
-        for held in [each for each in journal.extensions if each.bearer is who and _has_duration(each)]:
-            del journal.extensions[held]
+        journal.extensions = [
+            each for each in journal.extensions if not (each.held.bearer is who and _has_duration(each.held))
+        ]
         for held in [each for each in journal.gained if each.bearer is who and _has_duration(each)]:
             journal.gained.remove(held)
             removed(f, held, len(getattr(who, f.program.layout.held(held.status))))

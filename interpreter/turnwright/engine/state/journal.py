@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnwright.engine.state.records import ActionUse, Combatant, Side, StatusCopy
 from turnwright_dsl.model.rules import Field
@@ -19,6 +19,11 @@ def is_number(value: object) -> bool:
 
 def differ_by_an_amount(old: object, new: object) -> bool:
     return (is_number(old) and is_number(new)) or type(old) is type(new) is tuple
+
+
+def _overlap(one: int, other: int) -> int:
+    """The smaller of two amounts that point the same way, or else none."""
+    return min(one, other, key=abs) if one * other > 0 else 0
 
 
 def moved_alike(value: Any, old: Any, new: Any) -> Any:
@@ -37,7 +42,11 @@ def _without(items: tuple[Any, ...], unwanted: tuple[Any, ...]) -> tuple[Any, ..
     return tuple(kept)
 
 
-@dataclass
+def _is_alike(one: StatusCopy, other: StatusCopy) -> bool:
+    return one.bearer is other.bearer and one.status is other.status
+
+
+@dataclass(eq=False)
 class JournalEntry:
     """All that one combatant's entries did to one value. A count or a timer has no `field`."""
 
@@ -56,6 +65,14 @@ class JournalEntry:
         return self.is_set or not differ_by_an_amount(self.before, self.after)
 
 
+class Extension(NamedTuple):
+    """A copy that lengthens another once all have gone. With no `owner`, it is a ruling's."""
+
+    held: StatusCopy
+    owner: Combatant | None
+    apply: Callable[[], None]
+
+
 class Journal:
     """The owner's changes are made for real, and are taken back when the next one's entries begin."""
 
@@ -65,11 +82,11 @@ class Journal:
         self.has_ruling = False  # whether the referee has ruled since the owner began
         self.ruled: set[Location] = set()  # what those rulings wrote to
         self.earlier: defaultdict[Location, list[JournalEntry]] = defaultdict(list)
-        self.excess: dict[Location, int] = {}  # what rulings left past a bound for all but the owner of the time
+        self.excess: dict[Location, int] = {}  # what rulings put past a bound, which only the total takes in
         self.gained: list[StatusCopy] = []  # the copies that have yet to arrive
         self.lost: dict[StatusCopy, None] = {}
         self.waiting: list[ActionUse] = []
-        self.extensions: dict[StatusCopy, Callable[[], None]] = {}  # by the copy that would lengthen another
+        self.extensions: list[Extension] = []
         self.postponed: list[Callable[[], None]] = []
         self.winners: list[Side | None] | None = None  # those that `finish` named, once a rule has said it
         self.turn_counts: set[Location] = set()  # the counts of `this turn`, which are each owner's own
@@ -87,7 +104,7 @@ class Journal:
             change.is_set |= is_set
             change.paid += paid
         elif is_set:
-            self.forget(holder, slot)
+            self._overrule((holder, slot))
 
     def record_step(self, holder: object, slot: str, field: Field, wanted: Any, value: Any) -> None:
         """Called before a step stores `value`, which is `wanted` within its bounds."""
@@ -108,16 +125,34 @@ class Journal:
         if wanted == old:
             return
         if not differ_by_an_amount(old, value):
-            self.forget(holder, slot)
+            self._overrule(place)
+            return
         if (own := self._changes.get(place)) and value != old and differ_by_an_amount(own.before, value):
             own.before, own.cut_off = moved_alike(own.before, old, value), 0
-        if earlier := self.earlier.get(place):
-            for each in earlier:
-                if differ_by_an_amount(each.standing, value):
-                    each.standing = moved_alike(each.standing, old, value)
-            # It is in the value already, all but what a bound stopped.
-            cut_off = wanted - value if is_number(value) else 0
-            earlier.append(JournalEntry(field, value, value, is_moved=True, cut_off=cut_off))
+        if not (earlier := self.earlier.get(place)):
+            return
+        # What a bound stops still counts, as far as the earlier ones have made room for it.
+        counted = value
+        if is_number(value) and (room := _overlap(wanted - value, -self._unseen_change(place, old))):
+            counted, self.excess[place] = value + room, self.excess.get(place, 0) + room
+        for each in earlier:
+            if differ_by_an_amount(each.standing, value):
+                each.standing = moved_alike(each.standing, old, counted)
+        earlier.append(JournalEntry(field, value, value, is_moved=True))
+
+    def _unseen_change(self, place: Location, seen: Any) -> Any:
+        """How far the earlier ones will move a number from what the owner sees."""
+        changes = self.earlier[place]
+        settings = (each.standing - seen for each in changes if each.is_setting and is_number(each.standing))
+        amounts = (each.after - each.before + each.cut_off for each in changes if not each.is_setting)
+        return sum(amounts, next(settings, self.excess.get(place, 0)))
+
+    def _overrule(self, place: Location) -> None:
+        """A rule that a ruling set off gives this value anew. Only the amounts of the earlier ones are added to it."""
+        amounts = [each for each in self.earlier.get(place, ()) if not each.is_setting]
+        self.forget(*place)
+        if amounts:
+            self.earlier[place] = amounts
 
     def record_cut(self, holder: object, slot: str, amount: int) -> None:
         """Called after a bound that moved has cut a value."""
@@ -126,8 +161,7 @@ class Journal:
         elif self.writes_through:
             # As much of an earlier one's cut has now been made for everyone.
             for each in self.earlier.get((holder, slot), ()):
-                if each.limited * amount > 0 and is_number(each.before):
-                    made = min(amount, each.limited, key=abs)
+                if (made := _overlap(amount, each.limited)) and is_number(each.before):
                     each.before, each.limited = each.before + made, each.limited - made
 
     def record_secrecy(self, holder: object, slot: str, is_revealed: bool) -> None:
@@ -145,7 +179,7 @@ class Journal:
             each.after = False
 
     def forget(self, holder: object, slot: str) -> None:
-        """A ruling sets this value, whatever anyone has done to it."""
+        """The referee sets this value, whatever anyone has done to it."""
         for records in (self._changes, self.earlier, self.excess):
             records.pop((holder, slot), None)
 
@@ -176,19 +210,25 @@ class Journal:
     def _supersede(self, held: StatusCopy) -> None:
         """A ruling gives or takes the one copy of a status, so a copy that the owner removed does not come back."""
         if held.status.has_one_copy:
-            self._lost = [each for each in self._lost if (each[0].bearer, each[0].key) != (held.bearer, held.key)]
+            self._lost = [each for each in self._lost if not _is_alike(each[0], held)]
 
     def is_own(self, held: StatusCopy) -> bool:
         """Whether what becomes of a copy is for the owner alone to decide."""
         return self.writes_through or held.bearer is self.owner or held in self._gained
 
     def record_extension(self, held: StatusCopy, newcomer: StatusCopy, later: Callable[[], None]) -> None:
-        """Another's copy is lengthened once all have gone. A ruling's extension holds even if one of them removed it."""
+        """Another's copy is lengthened once all have gone. A ruling's extension outlasts an earlier removal."""
         if not self.is_own(held) or (self.writes_through and held in self.lost):
-            self.extensions[newcomer] = later
+            self.extensions.append(Extension(newcomer, None if self.writes_through else self.owner, later))
         elif self.writes_through and held in self._gained:
             del self._gained[held]
             self._supersede(held)
+
+    def drop_extensions(self, held: StatusCopy) -> None:
+        """The referee removes a copy, with all that they have seen added to it."""
+        self.extensions = [
+            each for each in self.extensions if not (_is_alike(each.held, held) and each.owner in (None, self.owner))
+        ]
 
     def postpones(self, step: Callable[[], None]) -> bool:
         if not self.writes_through:

@@ -133,6 +133,8 @@ def read_remove(f: Fight, words: Words) -> Ruling:
     def remove() -> None:
         for held in chosen or getattr(who, f.program.layout.held(status)):
             f.rule = None
+            if f.together:
+                f.together.drop_extensions(held)
             f.program.remove[status.key](f, held)
 
     return remove
