@@ -4,7 +4,8 @@ from functools import cache
 
 import pytest
 
-from support.combats import DUEL, bundled_rules, every_ruleset, outlook, refusal, said, sample
+from support.combats import DUEL, bundled_rules, every_ruleset, outlook, refusal, said, sample, who
+from support.combats import through_saves as play
 from turnwright import Combat, CommandError, events, parse_rules
 from turnwright.combat.short_names import whole_command
 from turnwright.frontends.table.completion import completions
@@ -31,18 +32,6 @@ def rules_of(text):
 def trio(text=DUEL, **options):
     people = [{"name": "Ann", "side": "red"}, {"name": "Ben", "side": "blue"}, {"name": "Old Tom", "side": "blue"}]
     return Combat(rules_of(text), people, 1, **options)
-
-
-def play(combat, *commands):
-    """Through a save at every prompt."""
-    for command in commands:
-        combat.do(command)
-        combat = Combat.loads(combat.dumps())
-    return combat
-
-
-def who(combat, name):
-    return next(each for each in combat.state.combatants if each.name == name)
 
 
 def of_kind(combat, kind):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.combats import through_saves, who
 from turnwright import Combat, CommandError, events, parse_rules
 
 
@@ -49,16 +50,8 @@ action spare(target in others) { do { set marks to marks - [target] } }
 
 
 def play(*commands, rules=RULES, **options):
-    """Through a save at every prompt."""
     combat = Combat(rules, [{"name": name} for name in ("Ann", "Ben", "Tom")], 1, **options)
-    for command in commands:
-        combat.do(command)
-        combat = Combat.loads(combat.dumps())
-    return combat
-
-
-def who(combat, name):
-    return next(each for each in combat.state.combatants if each.name == name)
+    return through_saves(combat, *commands)
 
 
 def life(combat, name):
@@ -175,8 +168,11 @@ def test_a_ruling_has_the_last_word_on_a_status_with_one_copy(action, ruling, he
     ("commands", "total"),
     [
         (["strike Tom", "end", "gm heal Tom 5 life"], 20 - 6 + 5),
-        (["gm set Tom life 2", "strike Tom", "end", "gm heal Tom 5 life"], 2 - 6 + 5),
-        (["gm set Tom life 2", "strike Tom", "gm heal Tom 5 life", "end", "mend Tom"], 0 + 5 + 1),
+        (["gm set Tom life 2", "strike Tom", "end", "gm heal Tom 5 life"], 0 + 5),
+        (["mend Tom", "end", "gm damage Tom 4 life"], 20 - 4),
+        (["strike Tom", "end", "mend Tom", "gm damage Tom 3 life"], 20 - 6 + 1 - 3),
+        (["fix Tom", "end", "strike Tom", "gm heal Tom 10 life"], 14 - 6 + 10),
+        (["gm set Tom life 2", "strike Tom", "gm heal Tom 5 life", "end", "mend Tom"], 2 - 6 + 5 + 1),
         (["fix Tom", "end", "gm heal Tom 5 life"], 14 + 5),
         (["strike Tom", "end", "gm heal Tom 4 life", "gm heal Tom 99 life", "strike Tom"], 20 - 6),
         (["strike Tom", "end", "gm heal Tom 99 life", "gm damage Tom 10 life"], 20 - 10),
@@ -239,10 +235,10 @@ def test_no_bound_is_worked_out_for_someone_who_only_left():
     assert life(play("strike Tom", "gm leave Tom", "end", "end", rules=rules), "Tom") == 14
 
 
-def test_a_hook_that_caps_a_ruling_keeps_an_earlier_blow():
-    rules = together("""pool life starts 20
-    when my life changes and life > 20 { set life to 20 }
-    action strike(target in others) { do { subtract 15 from target.life } }""")
+@pytest.mark.parametrize("blow", ["subtract 15 from target.life", "set target.life to 5"])
+def test_a_hook_that_caps_a_ruling_keeps_an_earlier_blow(blow):
+    capped = "pool life starts 20\nwhen my life changes and life > 20 { set life to 20 }\n"
+    rules = together(capped + "action strike(target in others) { do { " + blow + " } }")
     assert life(play("strike Tom", "end", "gm heal Tom 1 life", "end", "end", rules=rules), "Tom") == 20 - 15
 
 
@@ -266,3 +262,8 @@ def test_a_ruling_gives_a_value_that_was_made_unknown():
     action jinx(target in others) { do { reset target.luck } }""")
     combat = play("gm set Tom luck 5", "boost Tom", "end", "jinx Tom", "gm apply Tom lucky", "end", "end", rules=rules)
     assert who(combat, "Tom").stats["luck"] == 3 + 2
+
+
+def test_each_setter_makes_room_of_their_own_for_a_ruling():
+    combat = play("fix Tom", "end", "bless Tom", "end", "gm heal Tom 4 life", "end", real_dice=True)
+    assert [each.command for each in combat.prompt.choices] == ["18", "20"]  # 14 + 4, and 18 + 4 at the `max`

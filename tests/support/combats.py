@@ -95,3 +95,15 @@ def place(rules, words):
 
 def said(combat, question="next"):
     return [each.text for each in combat.why(question).reasons]
+
+
+def through_saves(combat, *commands):
+    """Plays on, saving and loading at every prompt."""
+    for command in commands:
+        combat.do(command)
+        combat = Combat.loads(combat.dumps())
+    return combat
+
+
+def who(combat, name):
+    return next(each for each in combat.state.combatants if each.name == name)

@@ -209,7 +209,7 @@ def _roll_back(f: Fight, journal: Journal) -> None:
     before = set(journal.waiting_before)
     journal.waiting += [use for use in f.waiting if use not in before]
     f.waiting = journal.waiting_before
-    if journal.has_ruling:
+    if journal.rulings:
         _hold_to_rulings(f, journal)
 
 
@@ -228,7 +228,7 @@ def _hold_to_rulings(f: Fight, journal: Journal) -> None:
                 journal.earlier.setdefault(place, [JournalEntry(field, old, old, is_moved=True)])
                 journal.excess[place] = journal.excess.get(place, 0) + old - new
                 _put(f, journal, place, new)
-    journal.has_ruling, journal.ruled = False, set()
+    journal.rulings, journal.ruled = 0, {}
 
 
 def _put(f: Fight, journal: Journal, place: Location, value: object) -> None:

@@ -79,8 +79,8 @@ class Journal:
     def __init__(self, owner: Combatant | None, waiting: tuple[ActionUse, ...]) -> None:
         self.owner = owner
         self.writes_through = False  # whether what happens now holds for everyone at once
-        self.has_ruling = False  # whether the referee has ruled since the owner began
-        self.ruled: set[Location] = set()  # what those rulings wrote to
+        self.rulings = 0  # how many the referee has given since the owner began
+        self.ruled: dict[Location, int] = {}  # what they wrote to, each with the number of the last that did
         self.earlier: defaultdict[Location, list[JournalEntry]] = defaultdict(list)
         self.excess: dict[Location, int] = {}  # what rulings put past a bound, which only the total takes in
         self.gained: list[StatusCopy] = []  # the copies that have yet to arrive
@@ -103,7 +103,8 @@ class Journal:
             change = self._changes.setdefault((holder, slot), JournalEntry(field, getattr(holder, slot)))
             change.is_set |= is_set
             change.paid += paid
-        elif is_set:
+        # A hook that corrects what this ruling wrote, as a bound would, is only a part of its step.
+        elif is_set and self.ruled.get((holder, slot)) != self.rulings:
             self._overrule((holder, slot))
 
     def record_step(self, holder: object, slot: str, field: Field, wanted: Any, value: Any) -> None:
@@ -121,31 +122,32 @@ class Journal:
     def record_ruling(self, holder: object, slot: str, field: Field, wanted: Any, value: Any) -> None:
         """A ruling's step comes after the owner's, which the referee has seen, and counts beside the earlier ones."""
         place, old = (holder, slot), getattr(holder, slot)
-        self.ruled.add(place)
+        self.ruled[place] = self.rulings
         if wanted == old:
             return
         if not differ_by_an_amount(old, value):
             self._overrule(place)
             return
-        if (own := self._changes.get(place)) and value != old and differ_by_an_amount(own.before, value):
-            own.before, own.cut_off = moved_alike(own.before, old, value), 0
-        if not (earlier := self.earlier.get(place)):
-            return
-        # What a bound stops still counts, as far as the earlier ones have made room for it.
-        counted = value
-        if is_number(value) and (room := _overlap(wanted - value, -self._unseen_change(place, old))):
-            counted, self.excess[place] = value + room, self.excess.get(place, 0) + room
-        for each in earlier:
+        own = self._changes.get(place)
+        if is_number(value) and place in self.earlier:
+            self._use_room(place, own.before if own and is_number(own.before) else old, wanted - value)
+        for each in self.earlier.get(place, ()):
             if differ_by_an_amount(each.standing, value):
-                each.standing = moved_alike(each.standing, old, counted)
-        earlier.append(JournalEntry(field, value, value, is_moved=True))
+                each.standing = moved_alike(each.standing, old, value)
+        if own and value != old and differ_by_an_amount(own.before, value):
+            own.before = moved_alike(own.before, old, value)
 
-    def _unseen_change(self, place: Location, seen: Any) -> Any:
-        """How far the earlier ones will move a number from what the owner sees."""
-        changes = self.earlier[place]
-        settings = (each.standing - seen for each in changes if each.is_setting and is_number(each.standing))
-        amounts = (each.after - each.before + each.cut_off for each in changes if not each.is_setting)
-        return sum(amounts, next(settings, self.excess.get(place, 0)))
+    def _use_room(self, place: Location, start: int, stopped: int) -> None:
+        """What a bound stopped of a ruling still counts, as far as the earlier ones have made room for it."""
+        added, excess = self._added_earlier(place), self.excess.get(place, 0)
+        if room := _overlap(stopped, -added - excess):
+            self.excess[place] = excess + room
+        for each in self.earlier[place]:
+            if is_number(each.standing):
+                each.standing += _overlap(stopped, start - each.standing - added)
+
+    def _added_earlier(self, place: Location) -> int:
+        return sum(each.after - each.before for each in self.earlier.get(place, ()) if not each.is_setting)
 
     def _overrule(self, place: Location) -> None:
         """A rule that a ruling set off gives this value anew. Only the amounts of the earlier ones are added to it."""
