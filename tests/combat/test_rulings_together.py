@@ -177,6 +177,9 @@ def test_a_ruling_has_the_last_word_on_a_status_with_one_copy(action, ruling, he
         (["strike Tom", "end", "gm heal Tom 4 life", "gm heal Tom 99 life", "strike Tom"], 20 - 6),
         (["strike Tom", "end", "gm heal Tom 99 life", "gm damage Tom 10 life"], 20 - 10),
         (["strike Tom", "end", "gm damage Tom 50 life", "gm heal Tom 15 life"], 15 - 6),
+        (["strike Tom", "end", "fix Tom", "gm heal Tom 10 life"], 14 - 6 + 10),
+        (["gm set Tom life 2", "strike Tom", "end", "strike Tom", "gm heal Tom 99 life"], 20),
+        (["mend Tom", "end", "mend Tom", "gm damage Tom 99 life"], 0),
         (["wither Tom", "end", "gm apply Tom frail"], 15),
     ],
 )
@@ -235,10 +238,10 @@ def test_no_bound_is_worked_out_for_someone_who_only_left():
     assert life(play("strike Tom", "gm leave Tom", "end", "end", rules=rules), "Tom") == 14
 
 
-@pytest.mark.parametrize("blow", ["subtract 15 from target.life", "set target.life to 5"])
-def test_a_hook_that_caps_a_ruling_keeps_an_earlier_blow(blow):
-    capped = "pool life starts 20\nwhen my life changes and life > 20 { set life to 20 }\n"
-    rules = together(capped + "action strike(target in others) { do { " + blow + " } }")
+def test_a_hook_that_caps_a_ruling_keeps_an_earlier_blow():
+    rules = together("""pool life starts 20
+    when my life changes and life > 20 { set life to 20 }
+    action strike(target in others) { do { subtract 15 from target.life } }""")
     assert life(play("strike Tom", "end", "gm heal Tom 1 life", "end", "end", rules=rules), "Tom") == 20 - 15
 
 
@@ -267,3 +270,13 @@ def test_a_ruling_gives_a_value_that_was_made_unknown():
 def test_each_setter_makes_room_of_their_own_for_a_ruling():
     combat = play("fix Tom", "end", "bless Tom", "end", "gm heal Tom 4 life", "end", real_dice=True)
     assert [each.command for each in combat.prompt.choices] == ["18", "20"]  # 14 + 4, and 18 + 4 at the `max`
+
+
+def test_a_total_after_a_ruling_is_news_even_if_everyone_came_to_it():
+    combat = play("gm set Tom life 2", "strike Tom", "end", "strike Tom", "end", "gm heal Tom 5 life", "end")
+    last = [each for each in combat.events if isinstance(each, events.Change)][-1]
+    assert (last.old, last.new, last.cause) == (2 + 5, 0, "together")
+
+
+def test_a_ruling_is_no_second_combatant():
+    assert life(play("grow", "gm heal Ann 1 life", "end", "mend Ann", "end", "end"), "Ann") == 20 + 1

@@ -140,8 +140,7 @@ def _writing_through(f: Fight) -> Iterator[None]:
     """What happens inside is not kept apart, even among those who act together."""
     journal, wrote_through = f.together, f.together and f.together.writes_through
     if journal:
-        journal.writes_through = True
-        journal.rulings += 1
+        journal.writes_through = journal.has_ruling = True
     yield
     if journal:
         journal.writes_through = bool(wrote_through)

@@ -8,7 +8,7 @@ from turnwright.engine.decisions.chance import pick
 from turnwright.engine.runtime import announce, endings, timers
 from turnwright.engine.runtime.values import check_number, without_departed
 from turnwright.engine.state.fight import Fight
-from turnwright.engine.state.journal import Journal, JournalEntry, Location, is_number, moved_alike
+from turnwright.engine.state.journal import Journal, JournalEntry, Location, differ_by_an_amount, is_number, moved_alike
 from turnwright.engine.state.records import WAITING, ActionUse, Combatant, Entry, Side, StatusCopy
 from turnwright_dsl.model.rules import Field
 from turnwright_dsl.source import Span
@@ -85,12 +85,13 @@ def _total(f: Fight, place: Location, changes: list[JournalEntry], setting: Jour
         return all(each.after for each in changes)  # A secret stays revealed only if nobody has written to it since.
     setting = setting if setting in changes else None  # A ruling at a draw may have overruled it.
     total = setting.standing if setting else getattr(*place)
+    are_several = sum(not each.is_ruling for each in changes) > 1
     for change in changes:
-        if not change.is_setting and total is not None:
+        if not change.is_setting and differ_by_an_amount(total, change.after):
             total = moved_alike(total, change.before, change.after)
-            if is_number(total) and len(changes) > 1:
+            if is_number(total) and are_several:
                 total += change.cut_off - change.limited
-    if is_number(total) and len(changes) > 1 and not setting:
+    if is_number(total) and are_several and not setting:
         # Two who lower one `max` cut the same excess.
         cuts = [0, *(each.limited for each in changes)]
         total += min(cuts) + max(cuts)
@@ -104,7 +105,7 @@ def _announce_totals(f: Fight, journal: Journal, seen: dict[Location, Any]) -> l
         (field, holder, slot, changes)
         for (holder, slot), changes in journal.earlier.items()
         if (field := changes[0].field) and not isinstance(holder, ActionUse)
-        if len(changes) > 1 or changes[0].after != getattr(holder, slot)  # A ruling may be the other change.
+        if len(changes) > 1 or changes[0].is_ruling
         if any(each.is_moved or each.after != each.before for each in changes)
     ]
     for key, clamp in f.program.clamp.items():
@@ -113,7 +114,7 @@ def _announce_totals(f: Fight, journal: Journal, seen: dict[Location, Any]) -> l
                 setattr(holder, slot, clamp(f, holder, getattr(holder, slot)))
     for field, holder, slot, changes in shared:
         total = getattr(holder, slot)
-        if all(each.after == total for each in changes):
+        if all(each.after == total and not each.is_ruling for each in changes):
             continue
         if isinstance(holder, StatusCopy):
             if field in holder.status.parameters:
@@ -209,7 +210,7 @@ def _roll_back(f: Fight, journal: Journal) -> None:
     before = set(journal.waiting_before)
     journal.waiting += [use for use in f.waiting if use not in before]
     f.waiting = journal.waiting_before
-    if journal.rulings:
+    if journal.has_ruling:
         _hold_to_rulings(f, journal)
 
 
@@ -225,10 +226,10 @@ def _hold_to_rulings(f: Fight, journal: Journal) -> None:
         for holder in (*present[field.level], *(holder for holder, each in shifted if each is field)):
             old = getattr(*(place := (holder, str(f.program.layout.field(field)))))
             if (key in f.program.steady_clamp or place in journal.ruled) and (new := clamp(f, holder, old)) != old:
-                journal.earlier.setdefault(place, [JournalEntry(field, old, old, is_moved=True)])
+                journal.add_ruling(place, field)
                 journal.excess[place] = journal.excess.get(place, 0) + old - new
                 _put(f, journal, place, new)
-    journal.rulings, journal.ruled = 0, {}
+    journal.has_ruling, journal.ruled = False, set()
 
 
 def _put(f: Fight, journal: Journal, place: Location, value: object) -> None:

@@ -59,6 +59,7 @@ class JournalEntry:
     is_moved: bool = False  # by some step, even if a bound or a later step undid that
     cut_off: int = 0  # how far past a bound the last steps would have taken it
     limited: int = 0  # how far it was moved by bounds that moved
+    is_ruling: bool = False  # it is no combatant's, and holds only what a ruling could not put in the value
 
     @property
     def is_setting(self) -> bool:
@@ -79,8 +80,8 @@ class Journal:
     def __init__(self, owner: Combatant | None, waiting: tuple[ActionUse, ...]) -> None:
         self.owner = owner
         self.writes_through = False  # whether what happens now holds for everyone at once
-        self.rulings = 0  # how many the referee has given since the owner began
-        self.ruled: dict[Location, int] = {}  # what they wrote to, each with the number of the last that did
+        self.has_ruling = False  # whether the referee has ruled since the owner began
+        self.ruled: set[Location] = set()  # what those rulings wrote to
         self.earlier: defaultdict[Location, list[JournalEntry]] = defaultdict(list)
         self.excess: dict[Location, int] = {}  # what rulings put past a bound, which only the total takes in
         self.gained: list[StatusCopy] = []  # the copies that have yet to arrive
@@ -103,8 +104,7 @@ class Journal:
             change = self._changes.setdefault((holder, slot), JournalEntry(field, getattr(holder, slot)))
             change.is_set |= is_set
             change.paid += paid
-        # A hook that corrects what this ruling wrote, as a bound would, is only a part of its step.
-        elif is_set and self.ruled.get((holder, slot)) != self.rulings:
+        elif is_set:
             self._overrule((holder, slot))
 
     def record_step(self, holder: object, slot: str, field: Field, wanted: Any, value: Any) -> None:
@@ -122,32 +122,40 @@ class Journal:
     def record_ruling(self, holder: object, slot: str, field: Field, wanted: Any, value: Any) -> None:
         """A ruling's step comes after the owner's, which the referee has seen, and counts beside the earlier ones."""
         place, old = (holder, slot), getattr(holder, slot)
-        self.ruled[place] = self.rulings
+        self.ruled.add(place)
         if wanted == old:
             return
         if not differ_by_an_amount(old, value):
             self._overrule(place)
             return
         own = self._changes.get(place)
-        if is_number(value) and place in self.earlier:
-            self._use_room(place, own.before if own and is_number(own.before) else old, wanted - value)
+        room = self._use_room(place, old, wanted - value) if is_number(value) else 0
         for each in self.earlier.get(place, ()):
             if differ_by_an_amount(each.standing, value):
                 each.standing = moved_alike(each.standing, old, value)
         if own and value != old and differ_by_an_amount(own.before, value):
             own.before = moved_alike(own.before, old, value)
+        if place in self.earlier:
+            self.add_ruling(place, field, room)
 
-    def _use_room(self, place: Location, start: int, stopped: int) -> None:
-        """What a bound stopped of a ruling still counts, as far as the earlier ones have made room for it."""
-        added, excess = self._added_earlier(place), self.excess.get(place, 0)
-        if room := _overlap(stopped, -added - excess):
-            self.excess[place] = excess + room
-        for each in self.earlier[place]:
+    def add_ruling(self, place: Location, field: Field | None, amount: int = 0) -> None:
+        """The total of this value will be news, since the last word on it was a ruling's."""
+        self.earlier[place].append(JournalEntry(field, 0, amount, is_moved=True, is_ruling=True))
+
+    def _use_room(self, place: Location, seen: int, stopped: int) -> int:
+        """What a bound stopped of a ruling still undoes unseen changes. Returns how much of their amounts it undoes."""
+        own, earlier = self._changes.get(place), self.earlier.get(place, [])
+        added = sum(each.after - each.before for each in earlier if not each.is_setting)
+        room = _overlap(stopped, -added - self.excess.get(place, 0))
+        stopped -= room
+        for each in [*earlier, own] if own else earlier:
+            undone = _overlap(stopped, -each.cut_off)
+            each.cut_off, stopped = each.cut_off + undone, stopped - undone
+        start = own.before if own and is_number(own.before) else seen
+        for each in earlier:
             if is_number(each.standing):
-                each.standing += _overlap(stopped, start - each.standing - added)
-
-    def _added_earlier(self, place: Location) -> int:
-        return sum(each.after - each.before for each in self.earlier.get(place, ()) if not each.is_setting)
+                each.standing += _overlap(stopped, start - each.standing)
+        return room
 
     def _overrule(self, place: Location) -> None:
         """A rule that a ruling set off gives this value anew. Only the amounts of the earlier ones are added to it."""
@@ -155,14 +163,16 @@ class Journal:
         self.forget(*place)
         if amounts:
             self.earlier[place] = amounts
+            self.add_ruling(place, amounts[0].field)
 
     def record_cut(self, holder: object, slot: str, amount: int) -> None:
         """Called after a bound that moved has cut a value."""
         if change := self._changes.get((holder, slot)):
             change.limited += amount
-        elif self.writes_through:
+        elif self.writes_through and (earlier := self.earlier.get((holder, slot))):
+            self.add_ruling((holder, slot), earlier[0].field)
             # As much of an earlier one's cut has now been made for everyone.
-            for each in self.earlier.get((holder, slot), ()):
+            for each in earlier:
                 if (made := _overlap(amount, each.limited)) and is_number(each.before):
                     each.before, each.limited = each.before + made, each.limited - made
 
@@ -188,7 +198,8 @@ class Journal:
     def paid_earlier(self, holder: object, slot: str) -> int:
         changes = self.earlier.get((holder, slot), ())
         paid = sum(max(0, min(each.paid, each.before - each.after)) for each in changes)
-        return max(0, min(paid, paid - self.excess.get((holder, slot), 0)))
+        given_back = sum((each.after for each in changes if each.is_ruling), self.excess.get((holder, slot), 0))
+        return paid - _overlap(paid, given_back)
 
     def counted_earlier(self, holder: object, slot: str) -> int:
         return sum(each.after - each.before for each in self.earlier.get((holder, slot), ()))
