@@ -58,6 +58,11 @@ def life(combat, name):
     return who(combat, name).pools["life"]
 
 
+def last_change_of_life(combat):
+    last = [each for each in combat.events if isinstance(each, events.Change) and each.field == "life"][-1]
+    return last.old, last.new, last.cause
+
+
 @pytest.mark.parametrize("ruling", ["gm damage Tom 3 life", "gm apply Tom burn"])
 @pytest.mark.parametrize("action", ["strike Tom", "fix Tom"])
 @pytest.mark.parametrize("place", [1, 2, 3])
@@ -67,7 +72,7 @@ def test_hooks_and_the_log_get_the_total_of_one_change_and_a_ruling(action, ruli
     assert life(play(*commands), "Tom") == 20 - 3
     combat = play(*commands, "end")
     assert (life(combat, "Tom"), who(combat, "Tom").stats["bloodied"]) == (14 - 3, True)
-    assert [each.new for each in combat.events if isinstance(each, events.Change) and each.field == "life"][-1] == 11
+    assert last_change_of_life(combat)[1] == 14 - 3
 
 
 @pytest.mark.parametrize(
@@ -189,8 +194,7 @@ def test_a_ruling_is_totalled_with_what_a_bound_stopped_or_cut(commands, total):
 
 def test_what_a_bound_hid_is_announced_with_the_total():
     combat = play("grow", "gm heal Ann 10 life", "end", "gm damage Ann 3 life", "end", "end")
-    last = [each for each in combat.events if isinstance(each, events.Change)][-1]
-    assert (last.old, last.new, last.cause) == (20 - 3, 30 - 3, "together")
+    assert last_change_of_life(combat) == (20 - 3, 30 - 3, "together")
 
 
 def test_a_ruling_adds_to_a_value_of_a_status():
@@ -274,9 +278,17 @@ def test_each_setter_makes_room_of_their_own_for_a_ruling():
 
 def test_a_total_after_a_ruling_is_news_even_if_everyone_came_to_it():
     combat = play("gm set Tom life 2", "strike Tom", "end", "strike Tom", "end", "gm heal Tom 5 life", "end")
-    last = [each for each in combat.events if isinstance(each, events.Change)][-1]
-    assert (last.old, last.new, last.cause) == (2 + 5, 0, "together")
+    assert last_change_of_life(combat) == (2 + 5, 0, "together")
 
 
 def test_a_ruling_is_no_second_combatant():
     assert life(play("grow", "gm heal Ann 1 life", "end", "mend Ann", "end", "end"), "Ann") == 20 + 1
+
+
+def test_hooks_learn_that_a_ruling_took_back_an_unseen_blow():
+    rules = together("""pool life starts 5
+    stat down starts no
+    when my life changes { set down to life <= 0 }
+    action strike(target in others) { do { subtract 6 from target.life } }""")
+    tom = who(play("strike Tom", "end", "gm set Tom life 5", "end", "end", rules=rules), "Tom")
+    assert (tom.pools["life"], tom.stats["down"]) == (5, False)

@@ -162,8 +162,7 @@ class Journal:
         amounts = [each for each in self.earlier.get(place, ()) if not each.is_setting]
         self.forget(*place)
         if amounts:
-            self.earlier[place] = amounts
-            self.add_ruling(place, amounts[0].field)
+            self.earlier[place] += amounts
 
     def record_cut(self, holder: object, slot: str, amount: int) -> None:
         """Called after a bound that moved has cut a value."""
@@ -192,8 +191,10 @@ class Journal:
 
     def forget(self, holder: object, slot: str) -> None:
         """The referee sets this value, whatever anyone has done to it."""
-        for records in (self._changes, self.earlier, self.excess):
-            records.pop((holder, slot), None)
+        self._changes.pop(place := (holder, slot), None)
+        self.excess.pop(place, None)
+        if earlier := self.earlier.pop(place, None):
+            self.add_ruling(place, earlier[0].field)
 
     def paid_earlier(self, holder: object, slot: str) -> int:
         changes = self.earlier.get((holder, slot), ())
