@@ -27,6 +27,7 @@ status shield(n from 0 to 99) {
   when my restore is applied { set n to 10 } }
 status dazed { stacking extend }
 status warded { stacking refresh }
+effect expose { reveal plan }
 effect burn { subtract 3 from life }
 effect restore { set life to 18 }
 
@@ -81,6 +82,7 @@ def test_hooks_and_the_log_get_the_total_of_one_change_and_a_ruling(action, ruli
         (["strike Tom", "gm apply Tom restore", "end"], 18),
         (["fix Tom", "end", "gm apply Tom restore"], 18),
         (["strike Tom", "end", "gm apply Tom restore"], 18 - 6),
+        (["strike Tom", "end", "gm heal Tom 5 life", "gm apply Tom restore"], 18 - 6),
         (["strike Tom", "end", "gm set Tom life 18"], 18),
     ],
 )
@@ -292,3 +294,29 @@ def test_hooks_learn_that_a_ruling_took_back_an_unseen_blow():
     action strike(target in others) { do { subtract 6 from target.life } }""")
     tom = who(play("strike Tom", "end", "gm set Tom life 5", "end", "end", rules=rules), "Tom")
     assert (tom.pools["life"], tom.stats["down"]) == (5, False)
+
+
+@pytest.mark.parametrize(
+    "commands", [["strike Tom", "end", "gm set Tom life 3", "end"], ["strike Tom", "gm heal Tom 5 life", "end", "end"]]
+)
+def test_a_total_that_was_the_last_value_announced_is_no_news(commands):
+    assert last_change_of_life(play(*commands, "end"))[2] == "referee"
+
+
+def test_hooks_learn_that_a_list_lost_someone_who_left():
+    rules = together("""stat marks starts combatants - combatants
+    stat tally starts 0
+    when my marks changes { set tally to count(marks) }
+    action mark(target in others) { do { set target.marks to target.marks + [me] } }""")
+    assert who(play("mark Tom", "end", "gm leave Ann", "end", "end", rules=rules), "Tom").stats["tally"] == 0
+
+
+def test_a_secret_that_the_referee_sets_and_reveals_stays_revealed():
+    combat = play("scheme", "end", "gm set Ann plan 7", "gm apply Ann expose", "end", "end")
+    assert who(combat.view("Ben"), "Ann").stats["plan"] == 7
+
+
+def test_a_total_is_news_after_a_ruling_that_repeats_the_acting_one():
+    """The total is what the first ruling announced, but Ben's 18 came after it."""
+    combat = play("strike Tom", "end", "gm damage Tom 8 life", "bless Tom", "gm apply Tom restore", "end", "end")
+    assert last_change_of_life(combat) == (18, 18 - 6, "together")

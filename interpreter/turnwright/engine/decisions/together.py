@@ -100,12 +100,17 @@ def _total(f: Fight, place: Location, changes: list[JournalEntry], setting: Jour
 
 def _announce_totals(f: Fight, journal: Journal, seen: dict[Location, Any]) -> list[tuple[Field, Any, Any]]:
     """Each combatant's own change was announced as it was made, so only a total that differs from one is news."""
+
+    def is_untold(holder: object, slot: str) -> bool:
+        """A ruling may have come between the last change and the total."""
+        return bool(journal.told.get((holder, slot), total := getattr(holder, slot)) != total)
+
     news: list[tuple[Field, Any, Any]] = []
     shared = [
         (field, holder, slot, changes)
         for (holder, slot), changes in journal.earlier.items()
         if (field := changes[0].field) and not isinstance(holder, ActionUse)
-        if len(changes) > 1 or changes[0].is_ruling
+        if len(changes) > 1 or is_untold(holder, slot)
         if any(each.is_moved or each.after != each.before for each in changes)
     ]
     for key, clamp in f.program.clamp.items():
@@ -114,7 +119,8 @@ def _announce_totals(f: Fight, journal: Journal, seen: dict[Location, Any]) -> l
                 setattr(holder, slot, clamp(f, holder, getattr(holder, slot)))
     for field, holder, slot, changes in shared:
         total = getattr(holder, slot)
-        if all(each.after == total and not each.is_ruling for each in changes):
+        own_values = [each.after for each in changes if not each.is_ruling]
+        if not is_untold(holder, slot) and (len(own_values) < 2 or all(each == total for each in own_values)):
             continue
         if isinstance(holder, StatusCopy):
             if field in holder.status.parameters:

@@ -11,6 +11,7 @@ from turnwright_dsl.model.rules import Field
 
 # A holder, and the name of one of its slots.
 Location = tuple[Any, str]
+_TAKEN_BACK = object()  # It equals no total, so any is news.
 
 
 def is_number(value: object) -> bool:
@@ -84,6 +85,7 @@ class Journal:
         self.ruled: set[Location] = set()  # what those rulings wrote to
         self.earlier: defaultdict[Location, list[JournalEntry]] = defaultdict(list)
         self.excess: dict[Location, int] = {}  # what rulings put past a bound, which only the total takes in
+        self.told: dict[Location, Any] = {}  # the value that the log and the hooks had last
         self.gained: list[StatusCopy] = []  # the copies that have yet to arrive
         self.lost: dict[StatusCopy, None] = {}
         self.waiting: list[ActionUse] = []
@@ -125,6 +127,8 @@ class Journal:
         self.ruled.add(place)
         if wanted == old:
             return
+        if value != old:
+            self.told[place] = value
         if not differ_by_an_amount(old, value):
             self._overrule(place)
             return
@@ -135,11 +139,11 @@ class Journal:
                 each.standing = moved_alike(each.standing, old, value)
         if own and value != old and differ_by_an_amount(own.before, value):
             own.before = moved_alike(own.before, old, value)
-        if place in self.earlier:
+        if room:
             self.add_ruling(place, field, room)
 
-    def add_ruling(self, place: Location, field: Field | None, amount: int = 0) -> None:
-        """The total of this value will be news, since the last word on it was a ruling's."""
+    def add_ruling(self, place: Location, field: Field, amount: int = 0) -> None:
+        """Even with no amount, the value will have a total."""
         self.earlier[place].append(JournalEntry(field, 0, amount, is_moved=True, is_ruling=True))
 
     def _use_room(self, place: Location, seen: int, stopped: int) -> int:
@@ -159,7 +163,7 @@ class Journal:
 
     def _overrule(self, place: Location) -> None:
         """A rule that a ruling set off gives this value anew. Only the amounts of the earlier ones are added to it."""
-        amounts = [each for each in self.earlier.get(place, ()) if not each.is_setting]
+        amounts = [each for each in self.earlier.get(place, ()) if not (each.is_setting or each.is_ruling)]
         self.forget(*place)
         if amounts:
             self.earlier[place] += amounts
@@ -168,10 +172,10 @@ class Journal:
         """Called after a bound that moved has cut a value."""
         if change := self._changes.get((holder, slot)):
             change.limited += amount
-        elif self.writes_through and (earlier := self.earlier.get((holder, slot))):
-            self.add_ruling((holder, slot), earlier[0].field)
+        elif self.writes_through:
+            self.told[holder, slot] = getattr(holder, slot)
             # As much of an earlier one's cut has now been made for everyone.
-            for each in earlier:
+            for each in self.earlier.get((holder, slot), ()):
                 if (made := _overlap(amount, each.limited)) and is_number(each.before):
                     each.before, each.limited = each.before + made, each.limited - made
 
@@ -193,8 +197,10 @@ class Journal:
         """The referee sets this value, whatever anyone has done to it."""
         self._changes.pop(place := (holder, slot), None)
         self.excess.pop(place, None)
-        if earlier := self.earlier.pop(place, None):
-            self.add_ruling(place, earlier[0].field)
+        if (earlier := self.earlier.pop(place, None)) and (field := earlier[0].field):
+            self.add_ruling(place, field)
+            if any(each.after != getattr(holder, slot) for each in earlier if not each.is_ruling):
+                self.told[place] = _TAKEN_BACK
 
     def paid_earlier(self, holder: object, slot: str) -> int:
         changes = self.earlier.get((holder, slot), ())
@@ -254,6 +260,8 @@ class Journal:
         for (holder, slot), change in self._changes.items():
             change.after = change.standing = getattr(holder, slot)
             setattr(holder, slot, change.before)
+            if change.after != change.before:
+                self.told[holder, slot] = change.after
             if change.is_set or change.is_moved or change.after != change.before:
                 self.earlier[holder, slot].append(change)
         while self.turn_counts:

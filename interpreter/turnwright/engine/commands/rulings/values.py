@@ -38,6 +38,8 @@ def read_set(f: Fight, words: Words) -> Ruling:
 def set_value(f: Fight, field: Field, holder: object, value: object) -> None:
     if f.together:
         f.together.forget(holder, f.program.layout.field(field))
+        if field.known_to:
+            f.together.forget(holder, f.program.layout.revealed(field))
     f.program.store[field.key](f, holder, value, "referee")
 
 
