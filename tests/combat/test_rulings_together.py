@@ -287,17 +287,19 @@ def test_a_ruling_is_no_second_combatant():
     assert life(play("grow", "gm heal Ann 1 life", "end", "mend Ann", "end", "end"), "Ann") == 20 + 1
 
 
-def test_hooks_learn_that_a_ruling_took_back_an_unseen_blow():
+@pytest.mark.parametrize("given", [5, 3])
+def test_hooks_learn_that_a_ruling_took_back_an_unseen_blow(given):
     rules = together("""pool life starts 5
-    stat down starts no
-    when my life changes { set down to life <= 0 }
+    status dying {}
+    when my life changes and life <= 0 { apply dying to me }
+    when my life changes and life > 0 { remove dying from me }
     action strike(target in others) { do { subtract 6 from target.life } }""")
-    tom = who(play("strike Tom", "end", "gm set Tom life 5", "end", "end", rules=rules), "Tom")
-    assert (tom.pools["life"], tom.stats["down"]) == (5, False)
+    tom = who(play("strike Tom", "end", f"gm set Tom life {given}", "end", "end", rules=rules), "Tom")
+    assert (tom.pools["life"], tom.statuses) == (given, ())
 
 
 @pytest.mark.parametrize(
-    "commands", [["strike Tom", "end", "gm set Tom life 3", "end"], ["strike Tom", "gm heal Tom 5 life", "end", "end"]]
+    "commands", [["strike Tom", "end", "gm set Tom life 14", "end"], ["strike Tom", "gm heal Tom 5 life", "end", "end"]]
 )
 def test_a_total_that_was_the_last_value_announced_is_no_news(commands):
     assert last_change_of_life(play(*commands, "end"))[2] == "referee"

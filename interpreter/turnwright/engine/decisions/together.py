@@ -102,8 +102,9 @@ def _announce_totals(f: Fight, journal: Journal, seen: dict[Location, Any]) -> l
     """Each combatant's own change was announced as it was made, so only a total that differs from one is news."""
 
     def is_untold(holder: object, slot: str) -> bool:
-        """A ruling may have come between the last change and the total."""
-        return bool(journal.told.get((holder, slot), total := getattr(holder, slot)) != total)
+        """A ruling may have replaced a change, or come between the last one and the total."""
+        place, total = (holder, slot), getattr(holder, slot)
+        return any(each != total for each in (journal.told.get(place, total), *journal.overruled.get(place, ())))
 
     news: list[tuple[Field, Any, Any]] = []
     shared = [
@@ -127,7 +128,7 @@ def _announce_totals(f: Fight, journal: Journal, seen: dict[Location, Any]) -> l
                 announce.status_changes(f, holder, field, seen[holder, slot], total)
         else:
             news.append((field, holder, total))
-            if field.known_to:
+            if field.known_to and own_values:
                 setattr(holder, f.program.layout.revealed(field), False)
             if not field.hidden:
                 announce.changed(f, holder, field.name, seen[holder, slot], total, "together")

@@ -11,7 +11,6 @@ from turnwright_dsl.model.rules import Field
 
 # A holder, and the name of one of its slots.
 Location = tuple[Any, str]
-_TAKEN_BACK = object()  # It equals no total, so any is news.
 
 
 def is_number(value: object) -> bool:
@@ -86,6 +85,7 @@ class Journal:
         self.earlier: defaultdict[Location, list[JournalEntry]] = defaultdict(list)
         self.excess: dict[Location, int] = {}  # what rulings put past a bound, which only the total takes in
         self.told: dict[Location, Any] = {}  # the value that the log and the hooks had last
+        self.overruled: defaultdict[Location, list[Any]] = defaultdict(list)  # values that hooks had before a ruling
         self.gained: list[StatusCopy] = []  # the copies that have yet to arrive
         self.lost: dict[StatusCopy, None] = {}
         self.waiting: list[ActionUse] = []
@@ -107,7 +107,7 @@ class Journal:
             change.is_set |= is_set
             change.paid += paid
         elif is_set:
-            self._overrule((holder, slot))
+            self.overrule((holder, slot), keeps_amounts=True)
 
     def record_step(self, holder: object, slot: str, field: Field, wanted: Any, value: Any) -> None:
         """Called before a step stores `value`, which is `wanted` within its bounds."""
@@ -130,7 +130,7 @@ class Journal:
         if value != old:
             self.told[place] = value
         if not differ_by_an_amount(old, value):
-            self._overrule(place)
+            self.overrule(place, keeps_amounts=True)
             return
         own = self._changes.get(place)
         room = self._use_room(place, old, wanted - value) if is_number(value) else 0
@@ -161,13 +161,6 @@ class Journal:
                 each.standing += _overlap(stopped, start - each.standing)
         return room
 
-    def _overrule(self, place: Location) -> None:
-        """A rule that a ruling set off gives this value anew. Only the amounts of the earlier ones are added to it."""
-        amounts = [each for each in self.earlier.get(place, ()) if not (each.is_setting or each.is_ruling)]
-        self.forget(*place)
-        if amounts:
-            self.earlier[place] += amounts
-
     def record_cut(self, holder: object, slot: str, amount: int) -> None:
         """Called after a bound that moved has cut a value."""
         if change := self._changes.get((holder, slot)):
@@ -193,14 +186,18 @@ class Journal:
         for each in self.earlier.get((holder, slot), ()):
             each.after = False
 
-    def forget(self, holder: object, slot: str) -> None:
-        """The referee sets this value, whatever anyone has done to it."""
-        self._changes.pop(place := (holder, slot), None)
+    def overrule(self, place: Location, *, keeps_amounts: bool) -> None:
+        """A ruling gives this value anew, whatever anyone has done to it."""
+        if (own := self._changes.pop(place, None)) and (own.is_moved or own.before != getattr(*place)):
+            self.told[place] = getattr(*place)
         self.excess.pop(place, None)
         if (earlier := self.earlier.pop(place, None)) and (field := earlier[0].field):
             self.add_ruling(place, field)
-            if any(each.after != getattr(holder, slot) for each in earlier if not each.is_ruling):
-                self.told[place] = _TAKEN_BACK
+            for each in earlier:
+                if keeps_amounts and not (each.is_setting or each.is_ruling):
+                    self.earlier[place].append(each)
+                elif not each.is_ruling:
+                    self.overruled[place].append(each.after)
 
     def paid_earlier(self, holder: object, slot: str) -> int:
         changes = self.earlier.get((holder, slot), ())

@@ -37,9 +37,9 @@ def read_set(f: Fight, words: Words) -> Ruling:
 
 def set_value(f: Fight, field: Field, holder: object, value: object) -> None:
     if f.together:
-        f.together.forget(holder, f.program.layout.field(field))
+        f.together.overrule((holder, f.program.layout.field(field)), keeps_amounts=False)
         if field.known_to:
-            f.together.forget(holder, f.program.layout.revealed(field))
+            f.together.overrule((holder, f.program.layout.revealed(field)), keeps_amounts=False)
     f.program.store[field.key](f, holder, value, "referee")
 
 
