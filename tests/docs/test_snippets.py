@@ -46,8 +46,8 @@ def run_command(line):
     _, *arguments = shlex.split(line, comments=True)
     if arguments[0] in NOT_STARTED:
         arguments.append("--help")
-    elif arguments[0] == "playtest" and "--fights" not in arguments:
-        arguments += ["--fights", "10"]  # A whole playtest takes a minute.
+    elif {"playtest", "simulate", "--play"} & {*arguments} and "--fights" not in arguments:
+        arguments += ["--fights", "10"]  # A whole study may take a minute.
     redirected = None
     if ">" in arguments:
         *arguments, _, redirected = arguments

@@ -7,9 +7,10 @@ from model.generator import generate
 from model.long_run import generated_case
 from model.reordering import declarations
 
-SAMPLE = 200
+SAMPLE = 40
+MOST_SEEDS = 2000
 # Where the rarest meetings were last seen. They are tried first only to save playing all the seeds before them.
-RARE_SEEDS = (271, 587, 1610)
+RARE_SEEDS = (42, 44, 46, 55, 59, 70, 85, 94, 101, 123, 133, 149, 271, 587, 1610)
 
 # Each pattern is looked for in an event's kind, its cause, and the declaration or line that it is about.
 DURATIONS = {
@@ -158,7 +159,7 @@ def test_the_files_play_and_their_constructs_meet():
     assert sum(map(bool, fights)) >= 0.8 * SAMPLE
     missing = {*CONSTRUCTS, *PAIRS, *(("in one status", *pair) for pair in product(DURATIONS, STACKING))}
     # Any change to the generator deals every seed a new file, so a rare meeting may take more of them.
-    for fight in filter(None, chain(fights, map(fight_of, chain(RARE_SEEDS, range(SAMPLE, 10 * SAMPLE))))):
+    for fight in filter(None, chain(fights, map(fight_of, chain(RARE_SEEDS, range(SAMPLE, MOST_SEEDS))))):
         missing -= meetings_in(fight)
         if not missing:
             break

@@ -1,6 +1,6 @@
 import pytest
 
-from page.ways import Visitor
+from page.ways import WAYS, Visitor
 from support.javascript import built, chromium
 
 
@@ -10,9 +10,9 @@ def browser():
         yield opened
 
 
-@pytest.fixture(params=["server", "pyodide"])
+@pytest.fixture(params=WAYS)
 def visitor(request, browser, tmp_path, tmp_path_factory):
-    """`visitor.open(files)` gives a page. Each test runs on both ways, and fails if the page throws an error."""
+    """`visitor.open(files)` gives a page. A test runs on both ways unless it names one, and fails on a page's error."""
     files = built(tmp_path_factory, "page" if request.param == "server" else "site")
     (folder := tmp_path / "campaign").mkdir()
     with Visitor(browser, request.param, files, folder) as made:

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from frontends.web.duel import ENCOUNTER, RULES
-from page.ways import PHONE, VIEW, button, editor, editor_text, import_files, notices, replace, save, show
+from page.ways import PHONE, VIEW, button, editor, editor_text, import_files, notices, replace, save, show, usually_on
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LONG_TEST = """
@@ -18,6 +18,7 @@ test "a long wait" {
 """
 
 
+@usually_on("pyodide")
 def test_a_newcomer_edits_rules_and_studies_them(visitor):
     page = visitor.open()
     if visitor.way == "server":

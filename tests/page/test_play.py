@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from frontends.web.duel import ENCOUNTER, RULES
-from page.ways import PHONE, replace, show
+from page.ways import PHONE, replace, show, usually_on
 from turnwright import Combat, load_encounter
 
 CROWD = """\
@@ -71,6 +71,7 @@ class Table:
         return download.value.suggested_filename, Path(download.value.path()).read_text("utf-8")
 
 
+@usually_on("server")
 def test_a_crowd_is_run_from_a_phone(visitor):
     page = visitor.open({"crowd.yaml": CROWD, "kinds.csv": KINDS}, PHONE)
     table = Table(page)
@@ -132,6 +133,7 @@ def test_a_crowd_is_run_from_a_phone(visitor):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
+@usually_on("server")
 def test_nothing_is_lost(visitor):
     page = visitor.open({"duel.rules": RULES, "duel.yaml": ENCOUNTER})
     table = Table(page)

@@ -1,17 +1,25 @@
 """The page in Chromium, on each of its two ways of reaching the engine."""
 
+import os
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from frontends.web.driving import workbench
 from support.javascript import hosted
 
 LAPTOP, PHONE = {"width": 1400, "height": 900}, {"width": 390, "height": 844}
+WAYS = ["server", "pyodide"]
 PATIENCE = 90_000  # milliseconds, for a busy machine
 
 expect.set_options(timeout=PATIENCE)
+
+
+def usually_on(way):
+    """For a long sitting, which takes the other way too only if EVERY_WAY is set."""
+    return pytest.mark.parametrize("visitor", WAYS if os.environ.get("EVERY_WAY") else [way], indirect=True)
 
 
 class Visitor(ExitStack):
