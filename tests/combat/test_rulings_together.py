@@ -322,3 +322,13 @@ def test_a_total_is_news_after_a_ruling_that_repeats_the_acting_one():
     """The total is what the first ruling announced, but Ben's 18 came after it."""
     combat = play("strike Tom", "end", "gm damage Tom 8 life", "bless Tom", "gm apply Tom restore", "end", "end")
     assert last_change_of_life(combat) == (18, 18 - 6, "together")
+
+
+@pytest.mark.parametrize("given", [18, 20])
+def test_a_secret_that_was_shown_is_hidden_when_the_total_cuts_it(given):
+    rules = together("""stat cap starts 20, known to me
+    pool life starts 20, max cap, known to me
+    action wither(target in others) { do { set target.cap to 13 } }
+    action show(target in others) { do { reveal target.life } }""")
+    combat = play("wither Tom", "end", f"gm set Tom life {given}", "show Tom", "end", "end", rules=rules)
+    assert (life(combat, "Tom"), who(combat.view("Ben"), "Tom").pools.get("life")) == (13, None)

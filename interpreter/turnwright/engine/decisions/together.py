@@ -121,15 +121,17 @@ def _announce_totals(f: Fight, journal: Journal, seen: dict[Location, Any]) -> l
     for field, holder, slot, changes in shared:
         total = getattr(holder, slot)
         own_values = [each.after for each in changes if not each.is_ruling]
-        if not is_untold(holder, slot) and (len(own_values) < 2 or all(each == total for each in own_values)):
+        is_news = is_untold(holder, slot) or (len(own_values) > 1 and any(each != total for each in own_values))
+        # With no combatant's change in it, the total can have been shown only as everyone saw it.
+        if field.known_to and (is_news if own_values else total != seen[holder, slot]):
+            setattr(holder, f.program.layout.revealed(field), False)
+        if not is_news:
             continue
         if isinstance(holder, StatusCopy):
             if field in holder.status.parameters:
                 announce.status_changes(f, holder, field, seen[holder, slot], total)
         else:
             news.append((field, holder, total))
-            if field.known_to and own_values:
-                setattr(holder, f.program.layout.revealed(field), False)
             if not field.hidden:
                 announce.changed(f, holder, field.name, seen[holder, slot], total, "together")
     return news
