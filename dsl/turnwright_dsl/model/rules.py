@@ -56,6 +56,10 @@ class Field(Named):
     keeps_given: bool = False  # a reset would otherwise take a given value away before it could be used
 
     @property
+    def is_pile(self) -> bool:
+        return self.keyword in ("deck", "bag")
+
+    @property
     def bounds(self) -> list[Term]:
         return [each for each in (self.minimum, self.maximum) if each]
 

@@ -85,7 +85,7 @@ class StartingOrder:
             # Where bounds are made from one another, each pass carries a change one link further.
             passes = min(len(cycle), _MOST_PASSES)
             self.bounded_after[max(needed, key=positions.__getitem__)] += cycle * passes
-            if any(each.keyword in ("deck", "bag") for each in needed):
+            if any(each.is_pile for each in needed):
                 self.bounded_after[self.fields[-1]] += cycle * passes  # A later start may have drawn from it.
 
 

@@ -31,7 +31,7 @@ class CarryingOver:
         """What is reset, dealt, or changed by the mere passing of time, and what gives a place in the order."""
         timed = [each for each in ruleset.hooks if each.holder is None and _marks_time(each)]
         found = {part.field for part in _with_effects((*ruleset.flow, *timed)) if isinstance(part, s.Store | s.Reset)}
-        found |= {each for each in ruleset.fields.values() if each.keyword in ("deck", "bag")}
+        found |= {each for each in ruleset.fields.values() if each.is_pile}
         found |= {each for each in self._fields_read(ruleset.flow) if each.starts and has_chance(each.starts)}
         moved = {part.field for part in ruleset.parts if isinstance(part, s.Store) and part.field.keyword == "stat"}
         return found | (moved & self._fields_read(ruleset.blocks))

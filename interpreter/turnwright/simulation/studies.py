@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 from turnwright.combat.encounter import Encounter, load_encounter, under_rules
 from turnwright.engine.runtime.values import plain, show
-from turnwright.engine.state.journal import is_number
+from turnwright.engine.state.amounts import is_number
 from turnwright.rules import FileName, Rules
 from turnwright.simulation.batches import Variant
 from turnwright.simulation.data import Adaptation, Unused

@@ -11,9 +11,9 @@ from turnwright.engine.commands.words import Words
 from turnwright.engine.runtime.announce import joined, started
 from turnwright.engine.runtime.roster import add_combatant, rebuild_rosters
 from turnwright.engine.runtime.values import check_number, show, spend
+from turnwright.engine.state.amounts import is_number
 from turnwright.engine.state.errors import CommandError, UnlocatedError
 from turnwright.engine.state.fight import Fight
-from turnwright.engine.state.journal import is_number
 from turnwright.engine.state.program import DEFAULT_TACTICS, Program
 from turnwright.engine.state.records import Combatant
 from turnwright.engine.state.setup import ClampStep, Entrant, FromRule, Lineup, Located, SharedStat, StartStep

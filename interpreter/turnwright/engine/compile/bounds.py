@@ -8,6 +8,7 @@ from turnwright.engine.compile.hooks import emit_event, events_of, has_listener
 from turnwright.engine.compile.unit import F, Unit
 from turnwright.engine.runtime import announce, values
 from turnwright.engine.state.errors import UnlocatedError
+from turnwright.engine.state.fight import ROSTERS
 from turnwright.engine.state.layout import Identifier
 from turnwright_dsl.model import terms as t
 from turnwright_dsl.model.reads import Cause, Read, is_same_cause
@@ -16,7 +17,6 @@ from turnwright_dsl.model.starting_order import in_dependency_order
 from turnwright_dsl.model.steps import Event
 
 WHO, VALUE, OLD = Identifier("who"), Identifier("value"), Identifier("old")
-_HOLDERS = {"combatant": "f.roster", "group": "f.groups", "side": "f.sides", "fight": "(f,)"}
 _STEPS_PER_HOLDER = 2
 _ReadsByField = Mapping[Field, frozenset[Read]]
 
@@ -79,14 +79,13 @@ def clamp_functions(u: Unit) -> dict[str, Identifier]:
     return {field.key: _clamp_function(u, field) for field in _dependents(u).bounded}
 
 
-def steady_clamp_functions(u: Unit) -> dict[str, Identifier]:
-    """Without the bounds that a pile or the time moves, which each of those who act together applies for themselves."""
-    restless = _following(u, [*piles(u), "moment"])[0]
-    return {field.key: _clamp_function(u, field) for field in _dependents(u).bounded if field not in restless}
+def restless_fields(u: Unit) -> set[Field]:
+    """Those whose bounds a pile or the time moves, which each of those who act together applies for themselves."""
+    return _following(u, [*piles(u), "moment"])[0] if u.has_together else set()
 
 
 def piles(u: Unit) -> list[Field]:
-    return [field for field in u.ruleset.fields.values() if field.keyword in ("deck", "bag")]
+    return [field for field in u.ruleset.fields.values() if field.is_pile]
 
 
 def _clamp_function(u: Unit, field: Field) -> Identifier:
@@ -185,7 +184,7 @@ def _update_function(u: Unit, bounded: tuple[Field, ...], modified: tuple[Field,
     def for_holders(field: Field, before: Block, lines: Block) -> Block:
         if is_own:
             return before + lines
-        holders = code.expr(_HOLDERS[field.level])
+        holders = code.expr(f"f.{ROSTERS[field.level]}" if field.level in ROSTERS else "(f,)")
         loop = code.block("for who in HOLDERS: LINES", HOLDERS=holders, LINES=lines)
         cost = u.emit_spend(code.expr("STEPS * len(HOLDERS)", STEPS=_STEPS_PER_HOLDER, HOLDERS=holders))
         return cost + (code.when([holders], before + loop) if before else loop)

@@ -57,7 +57,7 @@ def store_function(u: Unit, field: Field, *, is_payment: bool = False, updates_d
         changed = bounds.emit_hooks_around_store(u, field, storing)
         template = "old = who.SLOT\nif value != old: CHANGED" if len(changed) > 1 else "CHANGED"
         checked = bounds.emit_clamp(u, field, not is_payment) + emit_value_checks(u, field, not is_payment)
-        if u.has_together and field.keyword not in ("deck", "bag"):
+        if u.has_together and not field.is_pile:
             wanted = "wanted" if field.type.numeric else "value"
             recording = u.emit_if_together(
                 f"f.together.record_step(who, NAME, FIELD, {wanted}, value)", NAME=str(slot), FIELD=field

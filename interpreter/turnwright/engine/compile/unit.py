@@ -99,7 +99,7 @@ class Unit:
 
     def emit_journal_write(self, holder: object, field: Field, is_set: bool = False, paid: object = 0) -> Block:
         """To go before a write. What is drawn from a deck or bag is gone for everyone."""
-        if field.keyword in ("deck", "bag"):
+        if field.is_pile:
             return []
         arguments = [holder, str(self.layout.field(field)), field, is_set, paid]
         return self.emit_if_together("f.together.record_write(*ARGUMENTS)", ARGUMENTS=arguments)

@@ -7,9 +7,11 @@ from typing import Any
 from turnwright.engine.decisions.chance import pick
 from turnwright.engine.runtime import announce, endings, timers
 from turnwright.engine.runtime.values import check_number, without_departed
+from turnwright.engine.state.amounts import differ_by_an_amount, is_number, moved_alike
 from turnwright.engine.state.fight import Fight
-from turnwright.engine.state.journal import Journal, JournalEntry, Location, differ_by_an_amount, is_number, moved_alike
+from turnwright.engine.state.journal import Journal
 from turnwright.engine.state.records import WAITING, ActionUse, Combatant, Entry, Side, StatusCopy
+from turnwright.engine.state.value_journal import JournalEntry, Location
 from turnwright_dsl.model.rules import Field
 from turnwright_dsl.source import Span
 
@@ -100,18 +102,12 @@ def _total(f: Fight, place: Location, changes: list[JournalEntry], setting: Jour
 
 def _announce_totals(f: Fight, journal: Journal, seen: dict[Location, Any]) -> list[tuple[Field, Any, Any]]:
     """Each combatant's own change was announced as it was made, so only a total that differs from one is news."""
-
-    def is_untold(holder: object, slot: str) -> bool:
-        """A ruling may have replaced a change, or come between the last one and the total."""
-        place, total = (holder, slot), getattr(holder, slot)
-        return any(each != total for each in (journal.told.get(place, total), *journal.overruled.get(place, ())))
-
     news: list[tuple[Field, Any, Any]] = []
     shared = [
         (field, holder, slot, changes)
         for (holder, slot), changes in journal.earlier.items()
         if (field := changes[0].field) and not isinstance(holder, ActionUse)
-        if len(changes) > 1 or is_untold(holder, slot)
+        if len(changes) > 1 or journal.is_untold(holder, slot)
         if any(each.is_moved or each.after != each.before for each in changes)
     ]
     for key, clamp in f.program.clamp.items():
@@ -121,7 +117,7 @@ def _announce_totals(f: Fight, journal: Journal, seen: dict[Location, Any]) -> l
     for field, holder, slot, changes in shared:
         total = getattr(holder, slot)
         own_values = [each.after for each in changes if not each.is_ruling]
-        is_news = is_untold(holder, slot) or (len(own_values) > 1 and any(each != total for each in own_values))
+        is_news = journal.is_untold(holder, slot) or (len(own_values) > 1 and any(each != total for each in own_values))
         # With no combatant's change in it, the total can have been shown only as everyone saw it.
         if field.known_to and (is_news if own_values else total != seen[holder, slot]):
             setattr(holder, f.program.layout.revealed(field), False)
@@ -211,7 +207,8 @@ def finish_later(f: Fight, *winner: Side | None) -> None:
 
 def _roll_back(f: Fight, journal: Journal) -> None:
     """Put the fight as it was before the owner acted, and keep what they did."""
-    gained, lost = journal.roll_back_values()
+    journal.roll_back_values()
+    gained, lost = journal.keep_statuses()
     for held in gained:
         _remove_copy(f, held)
     for held, index in reversed(lost):
@@ -227,14 +224,14 @@ def _hold_to_rulings(f: Fight, journal: Journal) -> None:
     """The values that were put back never met the owner's rulings. What a bound hides of them counts in the total."""
     for place in journal.earlier:
         setattr(*place, without_departed(getattr(*place)))
-    present: dict[str, Iterable[object]] = {"combatant": f.roster, "group": f.groups, "side": f.sides, "fight": [f]}
     shifted = [(place[0], changes[0].field) for place, changes in journal.earlier.items() if place in journal.ruled]
     for key, clamp in f.program.clamp.items():
         field = f.program.ruleset.fields[key]
+        is_steady = field not in f.program.restless_fields
         # What a ruling wrote is held to its bounds even if they have left since.
-        for holder in (*present[field.level], *(holder for holder, each in shifted if each is field)):
+        for holder in (*f.present_holders(field.level), *(holder for holder, each in shifted if each is field)):
             old = getattr(*(place := (holder, str(f.program.layout.field(field)))))
-            if (key in f.program.steady_clamp or place in journal.ruled) and (new := clamp(f, holder, old)) != old:
+            if (is_steady or place in journal.ruled) and (new := clamp(f, holder, old)) != old:
                 journal.add_ruling(place, field)
                 journal.excess[place] = journal.excess.get(place, 0) + old - new
                 _put(f, journal, place, new)

@@ -29,6 +29,8 @@ from turnwright_dsl.source import Span
 NEVER = 2**62
 # The phases of a scope or a turn. While it is closing, its last hooks run.
 CLOSED, OPEN, CLOSING = range(3)
+# By level, where a fight lists the holders of values who are still in it.
+ROSTERS = {"combatant": "roster", "group": "groups", "side": "sides"}
 
 
 # Runs from one safe point to the next, and returns the function for that one.
@@ -186,6 +188,9 @@ class Fight:
         """All that keep values of this level, even those who have left."""
         teams: dict[str, Mapping[str, Side]] = {"group": self.groups_by_name, "side": self.sides_by_name}
         return self.everyone if level == "combatant" else teams[level].values() if level in teams else [self]
+
+    def present_holders(self, level: str) -> tuple[Any, ...]:
+        return getattr(self, ROSTERS[level]) if level in ROSTERS else (self,)
 
 
 class Host:

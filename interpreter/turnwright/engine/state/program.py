@@ -8,7 +8,7 @@ from turnwright.engine.state.layout import Layout
 from turnwright.engine.state.records import Combatant
 from turnwright_dsl.model.lost_turns import CountingStatus
 from turnwright_dsl.model.reads import Inputs
-from turnwright_dsl.model.rules import Level
+from turnwright_dsl.model.rules import Field, Level
 from turnwright_dsl.model.ruleset import Ruleset
 from turnwright_dsl.model.starting_order import StartingOrder
 from turnwright_dsl.model.terms import Term, Variable
@@ -47,6 +47,7 @@ class Program:
     fight_class: type
     starting_order: StartingOrder
     counting_lost_turns: dict[str, list[CountingStatus]]
+    restless_fields: set[Field]  # those whose bounds a pile or the time moves
     turn_actions: tuple[str, ...]
     inputs: Inputs
     reader: Callable[[Term, tuple[Variable, ...]], Function]  # compiles a term, as a function of these variables
@@ -54,7 +55,6 @@ class Program:
     positions: dict[str, Function]  # () runs from one safe point, and returns the function for the next
     start: dict[str, Function]  # (holder) -> a field's starting value
     clamp: dict[str, Function]  # (holder, value) -> the value within its bounds, in the order to apply them
-    steady_clamp: dict[str, Function]  # those of them whose bounds no pile or time moves
     store: dict[str, Function]  # (holder, value, cause)
     total_hooks: dict[str, Function]  # (holder, value) runs the `changes` hooks on a total
     apply: dict[str, Function]  # (bearer, source, duration, *values)

@@ -10,9 +10,9 @@ from operator import ge, lt
 from random import Random
 from typing import Any
 
+from turnwright.engine.state.amounts import is_number
 from turnwright.engine.state.errors import RuleError, locate_errors
 from turnwright.engine.state.fight import Fight
-from turnwright.engine.state.journal import is_number
 from turnwright.engine.state.program import Function
 from turnwright.engine.state.records import ActionUse, Combatant
 from turnwright.simulation.adapting.arena import Arena, Player

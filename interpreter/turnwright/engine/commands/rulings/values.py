@@ -112,6 +112,7 @@ def _change(f: Fight, holder: _Holder, pool: Field, amount: Any) -> None:
         way = "higher" if amount > 0 else "lower"
         may_tell_a_secret = pool.hidden or f.program.secrets or f.secret_stats  # Of the value, or of its bound.
         note(f, f"{_whose(holder, pool)} goes no {way} than {show(new)}", [] if may_tell_a_secret else None)
+    # Not `new`, since among those who act together what a bound stops may still count.
     f.program.store[pool.key](f, holder, wanted, "referee")
 
 
