@@ -3,7 +3,7 @@
 import pytest
 
 from support.combats import through_saves, who
-from turnwright import Combat, CommandError, events, parse_rules
+from turnwright import Combat, CommandError, TurnwrightError, events, parse_rules
 
 
 def together(text):
@@ -238,17 +238,76 @@ def test_a_note_changes_no_total_that_a_deck_bounds():
     assert life(combat, "Tom") == 8 - 2 - 3
 
 
-def test_no_bound_is_worked_out_for_someone_who_only_left():
-    rules = together("""pool life starts 20, max 60 / count(side.members) rounded down
-    action strike(target in others) { do { subtract 6 from target.life } }""")
-    assert life(play("strike Tom", "gm leave Tom", "end", "end", rules=rules), "Tom") == 14
+SHARES = together("""pool life starts 20, min 0, max 60 / count(side.members) rounded down
+action strike(target in others) { do { subtract 12 from target.life } }""")
+
+
+@pytest.mark.parametrize(
+    ("commands", "total"),
+    [
+        (["gm leave Tom", "end"], 20 - 12),
+        (["gm damage Tom 3 life", "gm leave Tom", "end"], 20 - 12 - 3),
+        (["end", "gm damage Tom 3 life", "gm leave Tom"], 20 - 12 - 3),
+        (["end", "strike Tom", "gm leave Tom"], 0),
+    ],
+)
+def test_a_bound_that_fails_for_someone_who_has_left_does_not_apply(commands, total):
+    combat = play("strike Tom", *commands, "end", rules=SHARES)
+    assert life(combat, "Tom") == total
+    assert f"life: {total}" in combat.party("Tom")
+
+
+def test_a_bound_that_fails_for_someone_in_the_fight_is_an_error():
+    rules = together("""stat parts starts 2
+    pool life starts 20, max 60 / parts rounded down
+    action split(target in others) { do { subtract 1 from target.parts\n subtract 1 from target.life } }""")
+    with pytest.raises(TurnwrightError, match="divides by zero"):
+        play("split Tom", "end", "split Tom", "end", "end", rules=rules)
+
+
+CAPPED_BY_A_HOOK = together("""pool life starts 20
+when my life changes and life > 20 { set life to 20 }
+action strike(target in others) { do { subtract 6 from target.life } }
+action fix(target in others) { do { set target.life to 14 } }""")
 
 
 def test_a_hook_that_caps_a_ruling_keeps_an_earlier_blow():
-    rules = together("""pool life starts 20
-    when my life changes and life > 20 { set life to 20 }
-    action strike(target in others) { do { subtract 15 from target.life } }""")
-    assert life(play("strike Tom", "end", "gm heal Tom 1 life", "end", "end", rules=rules), "Tom") == 20 - 15
+    assert life(play("strike Tom", "end", "gm heal Tom 1 life", "end", "end", rules=CAPPED_BY_A_HOOK), "Tom") == 20 - 6
+
+
+@pytest.mark.parametrize("action", ["strike Tom", "fix Tom"])
+def test_healing_that_takes_back_a_blow_sets_off_no_cap_later(action):
+    commands = [action, "gm heal Tom 5 life", "end"]
+    assert life(play(*commands, rules=CAPPED_BY_A_HOOK), "Tom") == 20
+    assert life(play(*commands, "gm damage Tom 1 life", "end", "end", rules=CAPPED_BY_A_HOOK), "Tom") == 14 + 5 - 1
+
+
+@pytest.mark.parametrize(
+    ("commands", "seen", "total"),
+    [
+        (["strike Tom", "gm heal Tom 5 life"], 10, 10 - 6 + 5),
+        (["strike Tom", "gm heal Tom 8 life"], 10 + 2, 10 - 6 + 8),
+        (["mend Tom", "gm damage Tom 3 life"], 10 - 2, 10 + 1 - 3),
+        (["gm heal Tom 5 life", "strike Tom"], 10 + 5, 10 + 5 - 6),
+    ],
+)
+def test_the_next_combatant_sees_what_a_ruling_did_beyond_undoing_the_acting_one(commands, seen, total):
+    commands = ["gm set Tom life 10", *commands, "end"]
+    assert (life(play(*commands), "Tom"), life(play(*commands, "end", "end"), "Tom")) == (seen, total)
+
+
+def test_a_ruling_that_puts_back_an_item_does_not_list_it_twice():
+    rules = together("""stat loot per fight, starts [1, 2, 3]
+    action take { do { set loot to loot - [1, 2] } }
+    effect refill { set loot to loot + [2, 4] }""")
+    commands = ["take", "gm apply Ann refill", "end"]
+    assert play(*commands, rules=rules).state.fight["loot"] == [1, 2, 3, 4]
+    assert sorted(play(*commands, "end", "end", rules=rules).state.fight["loot"]) == [2, 3, 4]
+
+
+def test_a_ruling_counts_whichever_setter_is_drawn():
+    combat = play("fix Tom", "end", "bless Tom", "gm heal Tom 1 life", "end", "end", real_dice=True)
+    assert [each.command for each in combat.prompt.choices] == [str(14 + 1), str(18 + 1)]
 
 
 @pytest.mark.parametrize(

@@ -60,9 +60,11 @@ def has_listeners(u: Unit, field: Field) -> bool:
 
 def emit_clamp(u: Unit, field: Field, rising: bool = True) -> Block:
     """Holds `value` within the bounds of `who`."""
-    env = u.env((field.owner, WHO))
-    ends = (rising and field.maximum, field.minimum)
-    return _emit_clamp_between(u, field, *(end and u.term(end, env) for end in ends))
+    return _emit_clamp_between(u, field, *_emit_ends(u, field, field.maximum if rising else None, field.minimum))
+
+
+def _emit_ends(u: Unit, field: Field, *ends: t.Term | None) -> list[object]:
+    return [end and u.term(end, u.env((field.owner, WHO))) for end in ends]
 
 
 def _emit_clamp_between(u: Unit, field: Field, high: object, low: object) -> Block:
@@ -89,8 +91,17 @@ def piles(u: Unit) -> list[Field]:
 
 
 def _clamp_function(u: Unit, field: Field) -> Identifier:
+    """A bound that cannot be worked out for a holder who has left, such as a share of an empty side, does not apply."""
+
+    def held_by(high: t.Term | None, low: t.Term | None) -> Block:
+        clamp = _emit_clamp_between(u, field, *_emit_ends(u, field, high, low))
+        if not any(end and u.reads.can_fail(end) for end in (high, low)):
+            return clamp
+        template = "try: CLAMP\nexcept FAULTS:\n  if who in f.present_holders(LEVEL): raise"
+        return u.code.block(template, CLAMP=clamp, FAULTS=(ZeroDivisionError, UnlocatedError), LEVEL=field.level)
+
     def body() -> Block:
-        return emit_clamp(u, field) + u.code.block("return value")
+        return held_by(field.maximum, None) + held_by(None, field.minimum) + u.code.block("return value")
 
     return u.code.function(("clamp", field), "clamp", [F, WHO, VALUE], body, field.span)
 

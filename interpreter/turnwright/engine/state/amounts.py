@@ -25,6 +25,18 @@ def moved_alike(value: Any, old: Any, new: Any) -> Any:
     return new if value == old else (*_without(value, _without(old, new)), *_without(new, old))
 
 
+def taken_back(start: Any, old: Any, new: Any) -> Any:
+    """`old`, moved by as much of the step to `new` as leads back to `start`."""
+    if is_number(old):
+        return old + overlap(new - old, start - old)
+    dropped = _in_both(_without(old, new), _without(old, start))
+    return (*_without(old, dropped), *_in_both(_without(new, old), _without(start, old)))
+
+
+def _in_both(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:
+    return _without(one, _without(one, other))
+
+
 def _without(items: tuple[Any, ...], unwanted: tuple[Any, ...]) -> tuple[Any, ...]:
     """Without one copy of each unwanted item."""
     left, kept = Counter(unwanted), []

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from turnwright.engine.state.amounts import differ_by_an_amount, is_number, moved_alike, overlap
+from turnwright.engine.state.amounts import differ_by_an_amount, is_number, moved_alike, overlap, taken_back
 from turnwright_dsl.model.rules import Field
 
 # A holder, and the name of one of its slots.
@@ -79,11 +79,15 @@ class ValueJournal:
             return
         own = self._changes.get(place)
         room = self._use_room(place, old, wanted - value) if is_number(value) else 0
+        start = old
+        if own and value != old and differ_by_an_amount(own.before, value):
+            # What undoes the owner's change is part of it, or the next would see a value that no hook has passed.
+            undone = taken_back(own.before, old, value)
+            own.before = moved_alike(own.before, undone, value)
+            start = old if own.is_set else undone
         for each in self.earlier.get(place, ()):
             if differ_by_an_amount(each.standing, value):
-                each.standing = moved_alike(each.standing, old, value)
-        if own and value != old and differ_by_an_amount(own.before, value):
-            own.before = moved_alike(own.before, old, value)
+                each.standing = moved_alike(each.standing, start, value)
         if room:
             self.add_ruling(place, field, room)
 
