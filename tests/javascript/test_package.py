@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 
 import turnwright
@@ -29,12 +30,14 @@ def test_the_manuals_programs_run_with_no_python(project):
     assert json.loads(wins) == summary.to_json()["wins"]
 
 
-def test_the_types_accept_right_calls_and_refuse_wrong_ones(project):
+def test_the_types_accept_each_releases_calls_and_refuse_wrong_ones(project):
+    frozen = ROOT.glob("tests/compatibility/*/javascript.mts")
+    programs = [shutil.copy(each, project / f"{each.parent.name}.mts") for each in frozen]
+    assert programs
     (project / "typed.mts").write_text("""
-        import { startEngine, TurnwrightError, type Update } from "turnwright";
+        import { startEngine, type TurnwrightError } from "turnwright";
         const engine = await startEngine();
-        const update: Update = await engine.call("combat.start", { encounter: "atb", rules: { text: "" } });
-        for (const event of update.events) if (event.event === "action") event.actor.toUpperCase();
+        const update = await engine.call("combat.start", { encounter: "atb" });
         export const lineOf = (error: TurnwrightError): number | null => error.diagnostics[0].line;
         // @ts-expect-error
         await engine.call("combat.do", { combat: update.combat });
@@ -44,7 +47,14 @@ def test_the_types_accept_right_calls_and_refuse_wrong_ones(project):
         update.prompt.actor;
     """)
     flags = ["--strict", "--noEmit", "--module", "nodenext", "--skipDefaultLibCheck"]
-    run("node", WEB / "node_modules/typescript/bin/tsc", *flags, "typed.mts", cwd=project)
+    run("node", WEB / "node_modules/typescript/bin/tsc", *flags, "typed.mts", *programs, cwd=project)
+
+
+def test_it_exports_only_what_the_manual_gives(project):
+    script = 'console.log(...Object.keys(await import("turnwright")))'
+    names = run("node", "--input-type=module", "--eval", script, cwd=project).split()
+    manual = (ROOT / "docs/javascript.md").read_text("utf-8")
+    assert "startEngine" in names and [name for name in names if f"`{name}" not in manual] == []
 
 
 def test_it_stands_alone_with_its_licences_and_names_no_folder_of_the_builder(project):

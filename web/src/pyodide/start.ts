@@ -1,6 +1,8 @@
 // Starting the engine, on whatever sort of thread the platform has.
 
-import { Client, withLongCallsApart, type Engine, type Transport } from "../protocol/index.js";
+import { Client, type Transport } from "../protocol/client.js";
+import type { Engine } from "../protocol/index.js";
+import { withLongCallsApart } from "../protocol/long-calls.js";
 import { gunzipped, type AssetLoader } from "./assets.js";
 import type { Listener, PythonAssets, Thread } from "./messages.js";
 import { MOST_WORKERS, Siblings } from "./siblings.js";
