@@ -238,10 +238,7 @@ def test_a_note_changes_no_total_that_a_deck_bounds():
     assert life(combat, "Tom") == 8 - 2 - 3
 
 
-SHARES = together("""pool life starts 20, min 0, max 60 / count(side.members) rounded down
-action strike(target in others) { do { subtract 12 from target.life } }""")
-
-
+@pytest.mark.parametrize("bound", ["60 / count(side.members) rounded down", "first(side.members).cap"])
 @pytest.mark.parametrize(
     ("commands", "total"),
     [
@@ -251,8 +248,11 @@ action strike(target in others) { do { subtract 12 from target.life } }""")
         (["end", "strike Tom", "gm leave Tom"], 0),
     ],
 )
-def test_a_bound_that_fails_for_someone_who_has_left_does_not_apply(commands, total):
-    combat = play("strike Tom", *commands, "end", rules=SHARES)
+def test_a_bound_that_fails_for_someone_who_has_left_does_not_apply(bound, commands, total):
+    rules = together(f"""stat cap starts 30
+    pool life starts 20, min 0, max {bound}
+    action strike(target in others) {{ do {{ subtract 12 from target.life }} }}""")
+    combat = play("strike Tom", *commands, "end", rules=rules)
     assert life(combat, "Tom") == total
     assert f"life: {total}" in combat.party("Tom")
 
@@ -289,6 +289,10 @@ def test_healing_that_takes_back_a_blow_sets_off_no_cap_later(action):
         (["strike Tom", "gm heal Tom 8 life"], 10 + 2, 10 - 6 + 8),
         (["mend Tom", "gm damage Tom 3 life"], 10 - 2, 10 + 1 - 3),
         (["gm heal Tom 5 life", "strike Tom"], 10 + 5, 10 + 5 - 6),
+        (["mend Tom", "gm heal Tom 5 life", "strike Tom"], 10 + 5, 10 + 1 + 5 - 6),
+        (["strike Tom", "gm damage Tom 3 life", "gm heal Tom 3 life"], 10, 10 - 6),
+        (["strike Tom", "gm heal Tom 3 life", "gm damage Tom 3 life"], 10, 10 - 6),
+        (["strike Tom", "gm heal Tom 3 life", "gm damage Tom 5 life"], 10 - 2, 10 - 6 - 2),
     ],
 )
 def test_the_next_combatant_sees_what_a_ruling_did_beyond_undoing_the_acting_one(commands, seen, total):
@@ -305,9 +309,23 @@ def test_a_ruling_that_puts_back_an_item_does_not_list_it_twice():
     assert sorted(play(*commands, "end", "end", rules=rules).state.fight["loot"]) == [2, 3, 4]
 
 
-def test_a_ruling_counts_whichever_setter_is_drawn():
-    combat = play("fix Tom", "end", "bless Tom", "gm heal Tom 1 life", "end", "end", real_dice=True)
-    assert [each.command for each in combat.prompt.choices] == [str(14 + 1), str(18 + 1)]
+@pytest.mark.parametrize(
+    ("bens_turn", "bens_value"),
+    [(["bless Tom", "gm heal Tom 1 life"], 18 + 1), (["strike Tom", "gm heal Tom 1 life", "bless Tom"], 18)],
+)
+def test_a_ruling_counts_for_an_earlier_setter_who_is_drawn(bens_turn, bens_value):
+    combat = play("fix Tom", "end", *bens_turn, "end", "end", real_dice=True)
+    assert [each.command for each in combat.prompt.choices] == [str(14 + 1), str(bens_value)]
+
+
+def test_rulings_that_cancel_out_let_nobody_spend_anothers_gain():
+    rules = together("""pool potions per fight, starts 6
+    action brew { do { add 3 to potions } }
+    action drink(n from 1 to 9) { costs potions: n }""")
+    combat = play("brew", "gm heal fight 3 potions", "gm damage fight 3 potions", "end", rules=rules)
+    with pytest.raises(CommandError):
+        combat.do("drink 7")
+    combat.do("drink 6")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from turnwright.engine.compile.code import Block
 from turnwright.engine.compile.hooks import emit_event, events_of, has_listener
 from turnwright.engine.compile.unit import F, Unit
 from turnwright.engine.runtime import announce, values
-from turnwright.engine.state.errors import UnlocatedError
+from turnwright.engine.state.errors import RULE_FAULTS, UnlocatedError
 from turnwright.engine.state.fight import ROSTERS
 from turnwright.engine.state.layout import Identifier
 from turnwright_dsl.model import terms as t
@@ -95,10 +95,8 @@ def _clamp_function(u: Unit, field: Field) -> Identifier:
 
     def held_by(high: t.Term | None, low: t.Term | None) -> Block:
         clamp = _emit_clamp_between(u, field, *_emit_ends(u, field, high, low))
-        if not any(end and u.reads.can_fail(end) for end in (high, low)):
-            return clamp
-        template = "try: CLAMP\nexcept FAULTS:\n  if who in f.present_holders(LEVEL): raise"
-        return u.code.block(template, CLAMP=clamp, FAULTS=(ZeroDivisionError, UnlocatedError), LEVEL=field.level)
+        template = "try: CLAMP\nexcept FAULTS:\n  if f.setting_up or who in f.present_holders(LEVEL): raise"
+        return clamp and u.code.block(template, CLAMP=clamp, FAULTS=RULE_FAULTS, LEVEL=field.level)
 
     def body() -> Block:
         return held_by(field.maximum, None) + held_by(None, field.minimum) + u.code.block("return value")

@@ -25,12 +25,12 @@ def moved_alike(value: Any, old: Any, new: Any) -> Any:
     return new if value == old else (*_without(value, _without(old, new)), *_without(new, old))
 
 
-def taken_back(start: Any, old: Any, new: Any) -> Any:
-    """`old`, moved by as much of the step to `new` as leads back to `start`."""
-    if is_number(old):
-        return old + overlap(new - old, start - old)
-    dropped = _in_both(_without(old, new), _without(old, start))
-    return (*_without(old, dropped), *_in_both(_without(new, old), _without(start, old)))
+def moved_as_both(start: Any, one: Any, other: Any) -> Any:
+    """A number or a list, moved only as far as two others both differ from it."""
+    if is_number(start):
+        return start + overlap(one - start, other - start)
+    dropped = _in_both(_without(start, one), _without(start, other))
+    return (*_without(start, dropped), *_in_both(_without(one, start), _without(other, start)))
 
 
 def _in_both(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -44,12 +44,16 @@ class UnlocatedError(Exception):
         self.diagnostic = diagnostic
 
 
+# What compiled rules raise when they cannot be carried out.
+RULE_FAULTS = (UnlocatedError, ZeroDivisionError, RecursionError, TypeError, AttributeError)
+
+
 @contextmanager
 def locate_errors(limits: Limits) -> Iterator[None]:
     """Turns whatever goes wrong inside compiled rules into a `RuleError` at the rule's own line."""
     try:
         yield
-    except (UnlocatedError, ZeroDivisionError, RecursionError, TypeError, AttributeError) as error:
+    except RULE_FAULTS as error:
         frames = walk_tb(error.__traceback__)
         spans: list[Span] = [span for frame, line in frames if (span := _span_at(frame.f_globals, line))]
         diagnostic = _diagnose(error, limits)

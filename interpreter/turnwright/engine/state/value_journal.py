@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from turnwright.engine.state.amounts import differ_by_an_amount, is_number, moved_alike, overlap, taken_back
+from turnwright.engine.state.amounts import differ_by_an_amount, is_number, moved_alike, moved_as_both, overlap
 from turnwright_dsl.model.rules import Field
 
 # A holder, and the name of one of its slots.
@@ -16,8 +16,9 @@ class JournalEntry:
     """All that one combatant's entries did to one value. A count or a timer has no `field`."""
 
     field: Field | None
-    before: Any
+    before: Any  # as rulings have moved it
     after: Any = None
+    shown: Any = None  # `before`, less what those rulings did only to undo this change
     standing: Any = None  # `after`, as later rulings have moved it
     is_set: bool = False  # rather than moved by some amount
     paid: int = 0
@@ -25,6 +26,9 @@ class JournalEntry:
     cut_off: int = 0  # how far past a bound the last steps would have taken it
     limited: int = 0  # how far it was moved by bounds that moved
     is_ruling: bool = False  # it is no combatant's, and holds only what a ruling could not put in the value
+
+    def __post_init__(self) -> None:
+        self.first = self.before
 
     @property
     def is_setting(self) -> bool:
@@ -79,17 +83,17 @@ class ValueJournal:
             return
         own = self._changes.get(place)
         room = self._use_room(place, old, wanted - value) if is_number(value) else 0
-        start = old
+        self._move_standing(place, old, value)
         if own and value != old and differ_by_an_amount(own.before, value):
-            # What undoes the owner's change is part of it, or the next would see a value that no hook has passed.
-            undone = taken_back(own.before, old, value)
-            own.before = moved_alike(own.before, undone, value)
-            start = old if own.is_set else undone
-        for each in self.earlier.get(place, ()):
-            if differ_by_an_amount(each.standing, value):
-                each.standing = moved_alike(each.standing, start, value)
+            own.before = moved_alike(own.before, old, value)
+            own.shown = moved_as_both(own.first, own.before, value)
         if room:
             self.add_ruling(place, field, room)
+
+    def _move_standing(self, place: Location, old: Any, new: Any) -> None:
+        for each in self.earlier.get(place, ()):
+            if differ_by_an_amount(each.standing, new):
+                each.standing = moved_alike(each.standing, old, new)
 
     def add_ruling(self, place: Location, field: Field, amount: int = 0) -> None:
         """Even with no amount, the value will have a total."""
@@ -166,6 +170,11 @@ class ValueJournal:
         """Put back the values that the owner changed."""
         for (holder, slot), change in self._changes.items():
             change.after = change.standing = getattr(holder, slot)
+            if change.shown is not None:
+                # Or the next would see a value that never stood, and that no hook has passed.
+                if not change.is_setting:
+                    self._move_standing((holder, slot), change.before, change.shown)
+                change.before = change.shown
             setattr(holder, slot, change.before)
             if change.after != change.before:
                 self._told[holder, slot] = change.after
