@@ -382,6 +382,11 @@ def test_a_total_that_was_the_last_value_announced_is_no_news(commands):
     assert last_change_of_life(play(*commands, "end"))[2] == "referee"
 
 
+def test_a_total_is_no_news_if_the_acting_one_came_back_to_it_after_a_ruling():
+    combat = play("strike Tom", "gm heal Tom 5 life", "mend Tom", "end", "end", "end")
+    assert last_change_of_life(combat) == (19, 20, "rule")
+
+
 def test_hooks_learn_that_a_list_lost_someone_who_left():
     rules = together("""stat marks starts combatants - combatants
     stat tally starts 0

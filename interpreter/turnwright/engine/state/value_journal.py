@@ -28,7 +28,7 @@ class JournalEntry:
     is_ruling: bool = False  # it is no combatant's, and holds only what a ruling could not put in the value
 
     def __post_init__(self) -> None:
-        self.first = self.before
+        self.first = self.before  # which no ruling moves
 
     @property
     def is_setting(self) -> bool:
@@ -176,7 +176,7 @@ class ValueJournal:
                     self._move_standing((holder, slot), change.before, change.shown)
                 change.before = change.shown
             setattr(holder, slot, change.before)
-            if change.after != change.before:
+            if change.after != change.before or change.shown is not None:
                 self._told[holder, slot] = change.after
             if change.is_set or change.is_moved or change.after != change.before:
                 self.earlier[holder, slot].append(change)
