@@ -290,6 +290,8 @@ def test_healing_that_takes_back_a_blow_sets_off_no_cap_later(action):
         (["mend Tom", "gm damage Tom 3 life"], 10 - 2, 10 + 1 - 3),
         (["gm heal Tom 5 life", "strike Tom"], 10 + 5, 10 + 5 - 6),
         (["mend Tom", "gm heal Tom 5 life", "strike Tom"], 10 + 5, 10 + 1 + 5 - 6),
+        (["mend Tom", "gm heal Tom 5 life", "strike Tom", "gm damage Tom 1 life"], 10 + 5 - 1, 10 + 1 + 5 - 6 - 1),
+        (["mend Tom", "gm heal Tom 5 life", "strike Tom", "gm heal Tom 1 life"], 10 + 5, 10 + 1 + 5 - 6 + 1),
         (["strike Tom", "gm damage Tom 3 life", "gm heal Tom 3 life"], 10, 10 - 6),
         (["strike Tom", "gm heal Tom 3 life", "gm damage Tom 3 life"], 10, 10 - 6),
         (["strike Tom", "gm heal Tom 3 life", "gm damage Tom 5 life"], 10 - 2, 10 - 6 - 2),
@@ -307,6 +309,13 @@ def test_a_ruling_that_puts_back_an_item_does_not_list_it_twice():
     commands = ["take", "gm apply Ann refill", "end"]
     assert play(*commands, rules=rules).state.fight["loot"] == [1, 2, 3, 4]
     assert sorted(play(*commands, "end", "end", rules=rules).state.fight["loot"]) == [2, 3, 4]
+
+
+def test_a_ruling_keeps_its_place_in_a_list_that_the_acting_one_left_as_it_was():
+    rules = together("""stat queue per fight, starts [1, 2]
+    action dither { do { set queue to queue + [7]\n set queue to queue - [7] } }
+    effect urgent { set queue to [9] + queue }""")
+    assert play("dither", "gm apply Ann urgent", "end", rules=rules).state.fight["queue"] == [9, 1, 2]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-// Each name and option that this release's manual gives the JavaScript package. It is compiled, and not run.
+// Each name and option that this release promises of the JavaScript package. It is compiled, and not run.
 
 import { assetsAt, assetsInPage, ENGINE_GONE, startEngine, TurnwrightError, type Update } from "turnwright";
 

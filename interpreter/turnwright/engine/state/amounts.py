@@ -27,6 +27,8 @@ def moved_alike(value: Any, old: Any, new: Any) -> Any:
 
 def moved_as_both(start: Any, one: Any, other: Any) -> Any:
     """A number or a list, moved only as far as two others both differ from it."""
+    if one == other:
+        return one
     if is_number(start):
         return start + overlap(one - start, other - start)
     dropped = _in_both(_without(start, one), _without(start, other))

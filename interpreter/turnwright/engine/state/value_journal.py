@@ -18,7 +18,7 @@ class JournalEntry:
     field: Field | None
     before: Any  # as rulings have moved it
     after: Any = None
-    shown: Any = None  # `before`, less what those rulings did only to undo this change
+    unruled: Any = None  # `before`, as it was until the rulings that have come since the last step, if any have
     standing: Any = None  # `after`, as later rulings have moved it
     is_set: bool = False  # rather than moved by some amount
     paid: int = 0
@@ -26,9 +26,6 @@ class JournalEntry:
     cut_off: int = 0  # how far past a bound the last steps would have taken it
     limited: int = 0  # how far it was moved by bounds that moved
     is_ruling: bool = False  # it is no combatant's, and holds only what a ruling could not put in the value
-
-    def __post_init__(self) -> None:
-        self.first = self.before  # which no ruling moves
 
     @property
     def is_setting(self) -> bool:
@@ -55,6 +52,7 @@ class ValueJournal:
             change = self._changes.setdefault((holder, slot), JournalEntry(field, getattr(holder, slot)))
             change.is_set |= is_set
             change.paid += paid
+            self._absorb_rulings((holder, slot), change)
         elif is_set:
             self.overrule((holder, slot), keeps_amounts=True)
 
@@ -85,10 +83,18 @@ class ValueJournal:
         room = self._use_room(place, old, wanted - value) if is_number(value) else 0
         self._move_standing(place, old, value)
         if own and value != old and differ_by_an_amount(own.before, value):
+            own.unruled = own.before if own.unruled is None else own.unruled
             own.before = moved_alike(own.before, old, value)
-            own.shown = moved_as_both(own.first, own.before, value)
         if room:
             self.add_ruling(place, field, room)
+
+    def _absorb_rulings(self, place: Location, own: JournalEntry) -> None:
+        """What they undid of the owner's change becomes part of it, or the next would see a value that never stood."""
+        if own.unruled is not None:
+            before = moved_as_both(own.unruled, own.before, getattr(*place))
+            if not own.is_set:
+                self._move_standing(place, own.before, before)
+            own.before, own.unruled = before, None
 
     def _move_standing(self, place: Location, old: Any, new: Any) -> None:
         for each in self.earlier.get(place, ()):
@@ -170,13 +176,9 @@ class ValueJournal:
         """Put back the values that the owner changed."""
         for (holder, slot), change in self._changes.items():
             change.after = change.standing = getattr(holder, slot)
-            if change.shown is not None:
-                # Or the next would see a value that never stood, and that no hook has passed.
-                if not change.is_setting:
-                    self._move_standing((holder, slot), change.before, change.shown)
-                change.before = change.shown
+            self._absorb_rulings((holder, slot), change)
             setattr(holder, slot, change.before)
-            if change.after != change.before or change.shown is not None:
+            if change.after != change.before or (holder, slot) in self.ruled:
                 self._told[holder, slot] = change.after
             if change.is_set or change.is_moved or change.after != change.before:
                 self.earlier[holder, slot].append(change)
