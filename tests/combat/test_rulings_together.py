@@ -188,6 +188,18 @@ def test_a_ruling_has_the_last_word_on_a_status_with_one_copy(action, ruling, he
         (["gm set Tom life 2", "strike Tom", "end", "strike Tom", "gm heal Tom 99 life"], 20),
         (["mend Tom", "end", "mend Tom", "gm damage Tom 99 life"], 0),
         (["wither Tom", "end", "gm apply Tom frail"], 15),
+        (
+            [
+                "gm set Tom life 15",
+                "mend Tom",
+                "gm heal Tom 4 life",
+                "gm apply Tom frail",
+                "end",
+                "fix Tom",
+                "strike Tom",
+            ],
+            14 - 6 + 1,
+        ),
     ],
 )
 def test_a_ruling_is_totalled_with_what_a_bound_stopped_or_cut(commands, total):

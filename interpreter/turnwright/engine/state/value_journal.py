@@ -91,7 +91,8 @@ class ValueJournal:
     def _absorb_rulings(self, place: Location, own: JournalEntry) -> None:
         """What they undid of the owner's change becomes part of it, or the next would see a value that never stood."""
         if own.unruled is not None:
-            before = moved_as_both(own.unruled, own.before, getattr(*place))
+            value = getattr(*place)
+            before = moved_as_both(own.unruled, own.before, value - own.limited if is_number(value) else value)
             if not own.is_set:
                 self._move_standing(place, own.before, before)
             own.before, own.unruled = before, None
