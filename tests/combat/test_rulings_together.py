@@ -188,22 +188,23 @@ def test_a_ruling_has_the_last_word_on_a_status_with_one_copy(action, ruling, he
         (["gm set Tom life 2", "strike Tom", "end", "strike Tom", "gm heal Tom 99 life"], 20),
         (["mend Tom", "end", "mend Tom", "gm damage Tom 99 life"], 0),
         (["wither Tom", "end", "gm apply Tom frail"], 15),
-        (
-            [
-                "gm set Tom life 15",
-                "mend Tom",
-                "gm heal Tom 4 life",
-                "gm apply Tom frail",
-                "end",
-                "fix Tom",
-                "strike Tom",
-            ],
-            14 - 6 + 1,
-        ),
     ],
 )
 def test_a_ruling_is_totalled_with_what_a_bound_stopped_or_cut(commands, total):
     assert life(play(*commands, "end", "end"), "Tom") == total
+
+
+@pytest.mark.parametrize(
+    ("anns_turn", "seen", "her_amount"),
+    [
+        (["wither Tom", "gm remove Tom frail", "gm heal Tom 2 life"], 17, 0),
+        (["mend Tom", "gm heal Tom 2 life", "gm apply Tom frail"], 15, 1),
+    ],
+)
+def test_a_cut_beside_a_ruling_is_nobodys_amount(anns_turn, seen, her_amount):
+    commands = ["gm set Tom life 17", *anns_turn, "end"]
+    assert life(play(*commands), "Tom") == seen
+    assert life(play(*commands, "fix Tom", "strike Tom", "end", "end"), "Tom") == 14 - 6 + her_amount
 
 
 def test_what_a_bound_hid_is_announced_with_the_total():
@@ -339,11 +340,20 @@ def test_a_ruling_counts_for_an_earlier_setter_who_is_drawn(bens_turn, bens_valu
     assert [each.command for each in combat.prompt.choices] == [str(14 + 1), str(bens_value)]
 
 
-def test_rulings_that_cancel_out_let_nobody_spend_anothers_gain():
-    rules = together("""pool potions per fight, starts 6
+@pytest.mark.parametrize(
+    "anns_turn",
+    [
+        ["brew", "gm heal fight 3 potions", "gm damage fight 3 potions"],
+        ["smash", "gm set fight room 20", "gm heal fight 2 potions"],
+    ],
+)
+def test_rulings_that_undo_something_give_nobody_more_to_spend(anns_turn):
+    rules = together("""stat room per fight, starts 20
+    pool potions per fight, starts 6, max room
     action brew { do { add 3 to potions } }
+    action smash { do { set room to 4 } }
     action drink(n from 1 to 9) { costs potions: n }""")
-    combat = play("brew", "gm heal fight 3 potions", "gm damage fight 3 potions", "end", rules=rules)
+    combat = play(*anns_turn, "end", rules=rules)
     with pytest.raises(CommandError):
         combat.do("drink 7")
     combat.do("drink 6")

@@ -90,12 +90,17 @@ class ValueJournal:
 
     def _absorb_rulings(self, place: Location, own: JournalEntry) -> None:
         """What they undid of the owner's change becomes part of it, or the next would see a value that never stood."""
-        if own.unruled is not None:
-            value = getattr(*place)
-            before = moved_as_both(own.unruled, own.before, value - own.limited if is_number(value) else value)
-            if not own.is_set:
-                self._move_standing(place, own.before, before)
-            own.before, own.unruled = before, None
+        if own.unruled is None:
+            return
+        value = getattr(*place)
+        before = before_cuts = moved_as_both(own.unruled, own.before, value)
+        if own.limited and is_number(value):
+            # They undo the owner's amounts first, and only then a cut.
+            before_cuts = moved_as_both(own.unruled, own.before, value - own.limited)
+            own.limited += before_cuts - before
+        if not own.is_set:
+            self._move_standing(place, own.before, before_cuts)
+        own.before, own.unruled = before, None
 
     def _move_standing(self, place: Location, old: Any, new: Any) -> None:
         for each in self.earlier.get(place, ()):
