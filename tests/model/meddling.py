@@ -123,5 +123,6 @@ def flaws(combat):
                 yield f"gone\n{what} has gone, and is still held."
             if held.overridden and not own and held.status.stacking != "extend":
                 yield f"endless\n{what} was given a duration, and nothing counts it."
-            if any(timer.who and not timer.who.present and timer.left for timer in own):
+            # Any other prompt may come from a hook on their leaving, and such a status ends only after those.
+            if combat.prompt.kind == "turn" and any(each.who and not each.who.present and each.left for each in own):
                 yield f"orphan\n{what} waits for someone who has left."
